@@ -1,0 +1,1 @@
+//! Graver's benchmarks, and comparisons with its peers.

@@ -1,0 +1,1 @@
+//! Exact shape queries and a watertight BVH.

@@ -1,0 +1,1 @@
+//! A fast reader and writer for OBJ and MTL files.

@@ -1,0 +1,1 @@
+//! Projection matrices and cameras in every convention.

@@ -1,0 +1,1 @@
+//! A tiled, vectorised, threaded software rasterizer.

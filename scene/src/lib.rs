@@ -1,0 +1,1 @@
+//! Scenes drawn on the CPU, by rasterizing or casting rays.

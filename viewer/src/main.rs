@@ -1,0 +1,3 @@
+//! Pictures of 3D models with no GPU, driver or display.
+
+fn main() {}
