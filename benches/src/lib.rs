@@ -1,1 +1,5 @@
-//! Graver's benchmarks, and comparisons with its peers.
+//! What the benchmarks and the comparisons with peers share.
+
+pub mod models;
+pub mod report;
+pub mod timing;
