@@ -1,0 +1,77 @@
+//! Where in a file something stands.
+
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::name::{Printable, excerpt};
+
+/// Where in a file something stands. Lines and byte columns count from 1.
+///
+/// It displays as `FILE:LINE:COLUMN`, or as much of that as is known.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Place {
+    file: Option<Arc<Path>>,
+    spot: Option<Box<Spot>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Spot {
+    line: usize,
+    column: usize,
+    text: String,
+}
+
+impl Place {
+    /// Returns the file, unless the text came from memory or a reader and was given no name.
+    pub fn file(&self) -> Option<&Path> {
+        self.file.as_deref()
+    }
+
+    /// Returns the line, unless the whole file is meant.
+    pub fn line(&self) -> Option<usize> {
+        self.spot.as_ref().map(|spot| spot.line)
+    }
+
+    /// Returns the column in bytes, unless the whole file is meant.
+    pub fn column(&self) -> Option<usize> {
+        self.spot.as_ref().map(|spot| spot.column)
+    }
+
+    /// Returns the line's text, safe to print. A long line is cut to the part around the column.
+    pub fn text(&self) -> Option<&str> {
+        self.spot.as_ref().map(|spot| spot.text.as_str())
+    }
+
+    pub(crate) fn whole(file: &Option<Arc<Path>>) -> Self {
+        Self { file: file.clone(), spot: None }
+    }
+
+    /// The place of the byte at `offset` in `text`, which is line number `line`.
+    pub(crate) fn in_line(line: usize, text: &[u8], offset: usize) -> Self {
+        const LEAD: usize = 100;
+        let from = offset.saturating_sub(LEAD).min(text.len());
+        let untabbed = |&byte: &u8| if byte == b'\t' { b' ' } else { byte };
+        let shown: Vec<u8> = text[from..].iter().take(2 * LEAD).map(untabbed).collect();
+        let text = format!("{}{}", if from > 0 { "…" } else { "" }, excerpt(&shown));
+        Self { file: None, spot: Some(Box::new(Spot { line, column: offset + 1, text })) }
+    }
+
+    /// Turns a place in a block of text into one in the file that the block was cut from.
+    pub(crate) fn settle(&mut self, file: &Option<Arc<Path>>, lines_before: usize) {
+        self.file = file.clone();
+        if let Some(spot) = &mut self.spot {
+            spot.line += lines_before;
+        }
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.file {
+            Some(file) => Printable(file.as_os_str().as_encoded_bytes()).fmt(f)?,
+            None => f.write_str("<input>")?,
+        }
+        self.spot.as_ref().map_or(Ok(()), |spot| write!(f, ":{}:{}", spot.line, spot.column))
+    }
+}

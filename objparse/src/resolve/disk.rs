@@ -1,0 +1,133 @@
+//! Files on disk.
+
+use std::collections::HashMap;
+use std::ffi::{OsStr, OsString};
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Component, Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+use std::time::SystemTime;
+
+use super::{Resolver, candidates, folded, not_found};
+
+/// Finds files on disk, also by paths that were written on another machine.
+///
+/// It takes either separator and any letter case. If a path leads nowhere, it tries ever shorter
+/// ends of it: for `D:\job\maps\oak.png`, first `job/maps/oak.png` beside the file that names it,
+/// then `maps/oak.png`, then `oak.png`. It opens regular files only, never a device or a pipe.
+///
+/// ```no_run
+/// use graver_objparse::{DiskResolver, Loader, Mesh};
+///
+/// let uploads = DiskResolver::confined("uploads/42")?;
+/// let mesh: Mesh = Loader::default().with_resolver(&uploads).load("uploads/42/model.obj")?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug, Default)]
+pub struct DiskResolver {
+    /// The folder that it is confined to, with its links followed.
+    root: Option<PathBuf>,
+    /// Kept so that many names in one large folder do not each list it again.
+    listings: Mutex<HashMap<PathBuf, Listing>>,
+}
+
+#[derive(Debug)]
+struct Listing {
+    modified: Option<SystemTime>,
+    by_folded_name: HashMap<OsString, OsString>,
+}
+
+impl DiskResolver {
+    /// Returns a resolver that reads nothing outside `folder`, by `..`, by an absolute path or
+    /// through a symbolic link. It refuses with [`io::ErrorKind::PermissionDenied`], whether or
+    /// not the file outside exists.
+    ///
+    /// Each path is checked and then opened, so nobody untrusted should be able to change the
+    /// folder in between.
+    pub fn confined(folder: impl AsRef<Path>) -> io::Result<Self> {
+        let root = fs::canonicalize(folder)?;
+        if !root.is_dir() {
+            return Err(io::ErrorKind::NotADirectory.into());
+        }
+        Ok(Self { root: Some(root), ..Self::default() })
+    }
+
+    /// Returns the path to open, if `path` is a regular file that may be read.
+    fn check(&self, path: &Path) -> io::Result<PathBuf> {
+        let mut real = path.to_owned();
+        if let Some(root) = &self.root {
+            // Judging a missing file by the nearest folder that exists reveals nothing outside.
+            let resolve = |ancestor| Some((ancestor, fs::canonicalize(or_current(ancestor)).ok()?));
+            match path.ancestors().find_map(resolve).filter(|(_, real)| real.starts_with(root)) {
+                Some((ancestor, resolved)) if ancestor == path => real = resolved,
+                Some(_) => return Err(not_found()),
+                None => {
+                    let cause = "it lies outside the folder that files may be read from";
+                    return Err(io::Error::new(io::ErrorKind::PermissionDenied, cause));
+                }
+            }
+        }
+        match fs::metadata(&real) {
+            Ok(metadata) if metadata.is_file() => Ok(real),
+            Ok(_) => Err(io::Error::new(io::ErrorKind::InvalidInput, "it is not a regular file")),
+            Err(error) if error.kind() == io::ErrorKind::PermissionDenied => Err(error),
+            Err(_) => Err(not_found()),
+        }
+    }
+
+    /// Returns `path` with each name in the letter case that it has on disk.
+    fn respelled(&self, path: &Path) -> Option<PathBuf> {
+        let mut spelled = PathBuf::new();
+        for component in path.components() {
+            match component {
+                Component::Normal(name) if !spelled.join(name).exists() => {
+                    spelled.push(self.spelling(or_current(&spelled), name)?);
+                }
+                _ => spelled.push(component),
+            }
+        }
+        Some(spelled)
+    }
+
+    fn spelling(&self, folder: &Path, name: &OsStr) -> Option<OsString> {
+        let folder = fs::canonicalize(folder).ok()?;
+        if self.root.as_ref().is_some_and(|root| !folder.starts_with(root)) {
+            return None;
+        }
+        let modified = fs::metadata(&folder).ok()?.modified().ok();
+        let mut listings = self.listings.lock().unwrap_or_else(PoisonError::into_inner);
+        if listings.get(&folder).is_none_or(|listing| listing.modified != modified) {
+            let entries = fs::read_dir(&folder).ok()?.flatten();
+            let mut names: Vec<_> = entries.map(|entry| entry.file_name()).collect();
+            // Of names that differ only in case, the same one must win every time.
+            names.sort();
+            let by_folded_name = names.into_iter().map(|name| (folded(&name), name)).collect();
+            listings.insert(folder.clone(), Listing { modified, by_folded_name });
+        }
+        listings.get(&folder)?.by_folded_name.get(&folded(name)).cloned()
+    }
+}
+
+impl Resolver for DiskResolver {
+    fn find(&self, folder: &Path, name: &[u8]) -> io::Result<PathBuf> {
+        let mut first_error = None;
+        for path in candidates(folder, name) {
+            match self.check(&path) {
+                Ok(_) => return Ok(path),
+                Err(error) => _ = first_error.get_or_insert(error),
+            }
+            if let Some(path) = self.respelled(&path).filter(|path| self.check(path).is_ok()) {
+                return Ok(path);
+            }
+        }
+        Err(first_error.unwrap_or_else(not_found))
+    }
+
+    fn open(&self, path: &Path) -> io::Result<Box<dyn Read + Send + '_>> {
+        Ok(Box::new(File::open(self.check(path)?)?))
+    }
+}
+
+fn or_current(folder: &Path) -> &Path {
+    if folder.as_os_str().is_empty() { Path::new(".") } else { folder }
+}

@@ -1,0 +1,79 @@
+//! Files held in memory.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::fmt;
+use std::io::{self, Read};
+use std::path::{Component, Path, PathBuf};
+
+use super::{Resolver, candidates, folded, not_found};
+
+/// Serves files from memory, and never touches the disk.
+///
+/// It is as forgiving of separators, foreign folders and letter case as [`DiskResolver`] is.
+///
+/// ```
+/// use std::path::Path;
+/// use graver_objparse::{MemoryResolver, Resolver};
+///
+/// let files = MemoryResolver::default().with_file("maps/bark.png", b"pixels");
+/// let path = files.find(Path::new(""), br"D:\trees\Maps\BARK.PNG")?;
+/// assert_eq!(files.read(&path)?, b"pixels");
+/// # Ok::<(), std::io::Error>(())
+/// ```
+///
+/// [`DiskResolver`]: crate::DiskResolver
+#[derive(Clone, Default)]
+pub struct MemoryResolver {
+    files: HashMap<PathBuf, Cow<'static, [u8]>>,
+    by_folded_path: HashMap<OsString, PathBuf>,
+}
+
+impl MemoryResolver {
+    /// Adds a file, or replaces the one at that path.
+    #[must_use]
+    pub fn with_file(
+        mut self,
+        path: impl AsRef<Path>,
+        contents: impl Into<Cow<'static, [u8]>>,
+    ) -> Self {
+        let path = normalized(path.as_ref());
+        self.by_folded_path.entry(folded(path.as_os_str())).or_insert_with(|| path.clone());
+        self.files.insert(path, contents.into());
+        self
+    }
+}
+
+impl Resolver for MemoryResolver {
+    fn find(&self, folder: &Path, name: &[u8]) -> io::Result<PathBuf> {
+        let stored = |candidate: &PathBuf| match normalized(candidate) {
+            path if self.files.contains_key(&path) => Some(path),
+            path => self.by_folded_path.get(&folded(path.as_os_str())).cloned(),
+        };
+        candidates(folder, name).iter().find_map(stored).ok_or_else(not_found)
+    }
+
+    fn open(&self, path: &Path) -> io::Result<Box<dyn Read + Send + '_>> {
+        Ok(Box::new(&**self.files.get(&normalized(path)).ok_or_else(not_found)?))
+    }
+}
+
+impl fmt::Debug for MemoryResolver {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("MemoryResolver").field("files", &self.files.keys()).finish()
+    }
+}
+
+/// Works out `.` and `..`.
+fn normalized(path: &Path) -> PathBuf {
+    let mut normal = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir if normal.file_name().is_some() => _ = normal.pop(),
+            _ => normal.push(component),
+        }
+    }
+    normal
+}

@@ -1,0 +1,112 @@
+//! Finds the files that a file names.
+
+mod disk;
+mod memory;
+
+use std::ffi::OsString;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+pub use disk::DiskResolver;
+pub use memory::MemoryResolver;
+
+/// No system takes a longer path.
+const LONGEST_NAME: usize = 4096;
+/// How many of the last folders of a path from another machine are tried.
+const DEEPEST_TAIL: usize = 8;
+
+/// Finds and opens the files that a model names: on disk, in memory, in an archive.
+///
+/// ```
+/// use std::io::{self, Read};
+/// use std::path::{Path, PathBuf};
+/// use graver_objparse::{Loader, Mesh, Resolver};
+///
+/// /// Answers every name with the same library.
+/// struct HouseStyle;
+///
+/// impl Resolver for HouseStyle {
+///     fn find(&self, _folder: &Path, _name: &[u8]) -> io::Result<PathBuf> {
+///         Ok("house.mtl".into())
+///     }
+///
+///     fn open(&self, _path: &Path) -> io::Result<Box<dyn Read + Send + '_>> {
+///         Ok(Box::new(&b"newmtl wall\nKd 1 1 0.9"[..]))
+///     }
+/// }
+///
+/// let mesh: Mesh = Loader::default().with_resolver(&HouseStyle).parse("mtllib a\nusemtl wall")?;
+/// assert_eq!(mesh.materials[0].diffuse, Some([1.0, 1.0, 0.9]));
+/// # Ok::<(), graver_objparse::Error>(())
+/// ```
+pub trait Resolver: Send + Sync {
+    /// Returns the path of the file that `name` means, as written in a file that lies in `folder`.
+    fn find(&self, folder: &Path, name: &[u8]) -> io::Result<PathBuf>;
+
+    /// Opens a file that [`find`](Self::find) returned.
+    fn open(&self, path: &Path) -> io::Result<Box<dyn Read + Send + '_>>;
+
+    /// Returns the contents of a file that [`find`](Self::find) returned.
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        let mut contents = Vec::new();
+        self.open(path)?.read_to_end(&mut contents)?;
+        Ok(contents)
+    }
+}
+
+pub(crate) fn unquoted(name: &[u8]) -> &[u8] {
+    name.strip_prefix(b"\"").and_then(|rest| rest.strip_suffix(b"\"")).unwrap_or(name)
+}
+
+/// Returns the path that `name` spells, with either kind of separator.
+pub(crate) fn literal_path(folder: &Path, name: &[u8]) -> PathBuf {
+    let name = unquoted(name);
+    // Two separators would name another machine on Windows. Blender means `folder` by them.
+    let root = match name {
+        [b'/' | b'\\', b'/' | b'\\', ..] => "",
+        [b'/' | b'\\', ..] => "/",
+        _ => "",
+    };
+    folder.join(os_string(&[root.as_bytes(), &components(name).join(&b'/')].concat()))
+}
+
+fn components(name: &[u8]) -> Vec<&[u8]> {
+    let all = name.split(|&byte| byte == b'/' || byte == b'\\');
+    all.filter(|component| !matches!(component, [] | [b'.'])).collect()
+}
+
+/// Returns the paths that `name` may mean, the likeliest first: itself, and then ever shorter
+/// ends of it inside `folder`.
+fn candidates(folder: &Path, name: &[u8]) -> Vec<PathBuf> {
+    if name.len() > LONGEST_NAME {
+        return Vec::new();
+    }
+    let mut paths = vec![literal_path(folder, name)];
+    let components = components(unquoted(name));
+    let is_plain = |component: &&&[u8]| **component != b".." && !component.ends_with(b":");
+    let plain = components.iter().rev().take(DEEPEST_TAIL).take_while(is_plain).count();
+    for start in components.len() - plain..components.len() {
+        paths.push(folder.join(os_string(&components[start..].join(&b'/'))));
+    }
+    paths.dedup();
+    paths
+}
+
+fn os_string(bytes: &[u8]) -> OsString {
+    #[cfg(unix)]
+    return std::os::unix::ffi::OsStringExt::from_vec(bytes.to_vec());
+    #[cfg(not(unix))]
+    return String::from_utf8_lossy(bytes).into_owned().into();
+}
+
+/// Returns the form in which names that differ only in letter case are equal.
+fn folded(name: &std::ffi::OsStr) -> OsString {
+    name.to_str().map_or_else(|| name.to_ascii_lowercase(), |text| text.to_lowercase().into())
+}
+
+fn not_found() -> io::Error {
+    io::Error::new(
+        io::ErrorKind::NotFound,
+        "there is no such file; put it beside the one that names it",
+    )
+}

@@ -1,0 +1,24 @@
+//! Tells a statement that we merely do not know from a file that is something else altogether.
+
+use super::{Statement, is_blank};
+use crate::{Error, ErrorKind};
+
+/// Fails if an unknown statement shows that the file is neither OBJ nor MTL.
+pub(crate) fn refuse_other_formats(statement: &Statement<'_>) -> Result<(), Error> {
+    let text = statement.bytes().trim_ascii_start();
+    // Some programs pad a good file with zeros.
+    let is_padding = text.iter().all(|&byte| byte == 0 || is_blank(byte));
+    let (found, remedy) = if !is_padding && text.iter().any(|&b| b < b' ' && !is_blank(b)) {
+        ("binary data, not text", "unpack or convert it, or save it as UTF-8")
+    } else if text.starts_with(b"version https://git-lfs") {
+        ("a Git LFS pointer, not the file itself", "run `git lfs pull`")
+    } else if text.starts_with(b"<<<<<<<") {
+        ("a merge conflict", "resolve it first")
+    } else if matches!(text, [b'<', next, ..] if next.is_ascii_alphabetic() || b"!?".contains(next))
+    {
+        ("HTML or XML", "download the raw file rather than the page that shows it")
+    } else {
+        return Ok(());
+    };
+    Err(ErrorKind::WrongFormat { found, remedy }.at(statement.place(0)))
+}
