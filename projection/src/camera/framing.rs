@@ -1,0 +1,208 @@
+//! Moving a camera so that its subject fills the picture, and fitting near and far to it.
+//!
+//! The work is done on offsets from a pivot, in view axes that are sheared so that an off-centre
+//! lens becomes a centred one. There z is distance beyond the pivot, and a point is in view when
+//! |x| and |y| are at most their slope times its distance from the eye.
+
+use nalgebra::{Point3, Vector2, Vector3};
+
+use super::Camera;
+use super::lens::LEAST_NEAR;
+use crate::Error;
+use crate::real::{Real, finite, finite_point, length, real};
+
+/// The room left before and behind a subject, as a share of its size.
+const CLEARANCE: f64 = 1.0 / 64.0;
+
+fn box_corners<T: Real>(
+    min: impl Into<Point3<T>>,
+    max: impl Into<Point3<T>>,
+) -> Result<[Point3<T>; 8], Error> {
+    let ends = [finite_point(min, "the box")?, finite_point(max, "the box")?];
+    Ok(core::array::from_fn(|i| Point3::new(ends[i & 1].x, ends[i >> 1 & 1].y, ends[i >> 2].z)))
+}
+
+/// The least and greatest of each coordinate.
+fn extent<T: Real>(points: impl Iterator<Item = Vector3<T>>) -> Result<[Vector3<T>; 2], Error> {
+    let mut extent = None;
+    for point in points {
+        finite_point(point, "each point")?;
+        let [low, high] = extent.unwrap_or([point; 2]);
+        extent = Some([low.inf(&point), high.sup(&point)]);
+    }
+    extent.ok_or(Error::Empty)
+}
+
+/// Finds where an eye at depth `eye_z` must stand along `axis` for the points to reach equally
+/// far to both sides, by balancing the outermost two until they stop changing.
+fn balance<T: Real, I>(points: impl Fn() -> I, axis: usize, eye_z: T, mut at: T) -> T
+where
+    I: Iterator<Item = Vector3<T>>,
+{
+    for _ in 0..8 {
+        let seen = points().map(|p| ((p[axis] - at) / (p.z - eye_z), p.z - eye_z));
+        let outermost = seen.map(|one| (one, one)).reduce(|(low, high), (one, _)| {
+            (if one.0 < low.0 { one } else { low }, if one.0 > high.0 { one } else { high })
+        });
+        let Some(((low, low_z), (high, high_z))) = outermost else { break };
+        if (low + high).abs() <= (high - low) * T::default_epsilon().sqrt() {
+            break;
+        }
+        at += (low + high) / (low_z.recip() + high_z.recip());
+    }
+    at
+}
+
+impl<T: Real> Camera<T> {
+    /// Sets near and far to enclose a box, given by two opposite corners.
+    ///
+    /// From inside the box, a perspective's near distance is 1/65,536 of its far distance, and
+    /// an orthographic one is 0. A box wholly behind the eye changes nothing.
+    ///
+    /// # Errors
+    /// If a corner is not finite.
+    pub fn fit_depth(
+        self,
+        min: impl Into<Point3<T>>,
+        max: impl Into<Point3<T>>,
+    ) -> Result<Self, Error> {
+        let corners = box_corners(min, max)?;
+        let [low, high] = extent(corners.iter().map(|&at| self.basis.to_local(at - self.eye)))?;
+        self.enclosing(-high.z, -low.z)
+    }
+
+    fn enclosing(self, nearest: T, farthest: T) -> Result<Self, Error> {
+        if farthest <= T::zero() {
+            return self.checked();
+        }
+        // In proportion to the distance, so that a flat subject still gets a volume.
+        let far = farthest * real(1.0 + CLEARANCE);
+        let least = if self.is_orthographic() { T::zero() } else { far * real(LEAST_NEAR) };
+        Self { near: (nearest * real(1.0 - CLEARANCE)).max(least), far, ..self }.checked()
+    }
+
+    /// Looks at the centre of a box, given by two opposite corners, from as near as the margin
+    /// allows. See [`frame_points_around`](Self::frame_points_around).
+    ///
+    /// # Errors
+    /// If a corner is not finite, or the margin is outside 0 to 0.5.
+    pub fn frame_box(
+        self,
+        min: impl Into<Point3<T>>,
+        max: impl Into<Point3<T>>,
+        margin: T,
+    ) -> Result<Self, Error> {
+        let corners = box_corners(min, max)?;
+        self.frame_points_around(nalgebra::center(&corners[0], &corners[7]), corners, margin)
+    }
+
+    /// Looks at the centre of a sphere from as near as the margin allows. The sphere then stays
+    /// in view however the camera orbits. See [`frame_points_around`](Self::frame_points_around).
+    ///
+    /// # Errors
+    /// If the radius is negative, a number is not finite, or the margin is outside 0 to 0.5.
+    pub fn frame_sphere(
+        self,
+        center: impl Into<Point3<T>>,
+        radius: T,
+        margin: T,
+    ) -> Result<Self, Error> {
+        if finite(radius, "the radius")? < T::zero() {
+            return Err(Error::NotPositive { name: "the radius" });
+        }
+        let distances = self.slopes_within(margin)?.zip_map(&self.shift, |slope, shift| {
+            let tilt = if self.is_orthographic() { T::zero() } else { slope + shift.abs() };
+            radius * T::one().hypot(tilt) / slope
+        });
+        self.standing_off(finite_point(center, "the centre")?, distances.max(), radius)
+    }
+
+    /// Puts `target` in the middle of the picture, from as near as keeps every point in view.
+    ///
+    /// The camera keeps its direction, aspect and angle. `margin` is the share of the picture
+    /// left clear at each side: 0.05 leaves the middle 90%. Near and far are set to hold the
+    /// points from every side, so the camera can then orbit.
+    ///
+    /// # Errors
+    /// If there are no points, a number is not finite, or the margin is outside 0 to 0.5.
+    pub fn frame_points_around(
+        self,
+        target: impl Into<Point3<T>>,
+        points: impl IntoIterator<Item = impl Into<Point3<T>>>,
+        margin: T,
+    ) -> Result<Self, Error> {
+        let (target, slopes) = (finite_point(target, "the target")?, self.slopes_within(margin)?);
+        let needs = points.into_iter().map(|point| {
+            let offset = point.into() - target;
+            let local = self.sheared(offset);
+            let distance = local.xy().abs().component_div(&slopes).max();
+            let nearness = if self.is_orthographic() { T::zero() } else { -local.z };
+            Vector3::new(distance + nearness, nearness, offset.norm())
+        });
+        let [_, most] = extent(needs)?;
+        let (distance, nearness, radius) = (most.x, most.y, most.z);
+        let clear = nearness.max(T::zero()) + radius * real(CLEARANCE);
+        self.standing_off(target, distance.max(clear), radius)
+    }
+
+    /// Frames points as tightly as the margin allows, and centres their picture. The target
+    /// lands among them. See [`frame_points_around`](Self::frame_points_around).
+    ///
+    /// # Errors
+    /// If there are no points, a number is not finite, or the margin is outside 0 to 0.5.
+    pub fn frame_points<I>(self, points: I, margin: T) -> Result<Self, Error>
+    where
+        I: IntoIterator<Item: Into<Point3<T>>> + Clone,
+    {
+        let slopes = self.slopes_within(margin)?;
+        let pivot: Point3<T> = points.clone().into_iter().next().ok_or(Error::Empty)?.into();
+        let locals = || points.clone().into_iter().map(|point| self.sheared(point.into() - pivot));
+        let [low, high] = extent(locals())?;
+        let mut center = (low + high) * real::<T>(0.5);
+
+        if !self.is_orthographic() && low != high {
+            // Slide each side of the frustum in until it touches. Opposite sides then meet where
+            // the eye could stand, and the farther of the two meetings serves both.
+            let reach = |p: Vector3<T>| (slopes * p.z).push(T::zero());
+            let [_, upper] = extent(locals().map(|p| p - reach(p)))?;
+            let [lower, _] = extent(locals().map(|p| p + reach(p)))?;
+            let meetings = (lower - upper).xy().component_div(&slopes) * real::<T>(0.5);
+            let eye_z = meetings.min().min(low.z - length(high - low) * real(CLEARANCE));
+            for axis in 0..2 {
+                let start = (lower[axis] + upper[axis]) * real(0.5);
+                center[axis] = balance(locals, axis, eye_z, start);
+            }
+        }
+        let shear = if self.is_orthographic() { Vector2::zeros() } else { self.shift * center.z };
+        let target = pivot + self.basis.to_world((center.xy() + shear).push(-center.z));
+        self.frame_points_around(target, points, margin)
+    }
+
+    fn slopes_within(&self, margin: T) -> Result<Vector2<T>, Error> {
+        if margin >= T::zero() && margin < real(0.5) {
+            Ok(self.slopes() * (T::one() - margin - margin))
+        } else {
+            Err(Error::Margin)
+        }
+    }
+
+    fn sheared(&self, offset: Vector3<T>) -> Vector3<T> {
+        let local = self.basis.to_local(offset);
+        let shear = if self.is_orthographic() { Vector2::zeros() } else { self.shift * local.z };
+        (local.xy() + shear).push(-local.z)
+    }
+
+    /// Shows the ball about `center` in the middle of the picture, at the size that it has from
+    /// `apparent` away.
+    fn standing_off(self, center: Point3<T>, apparent: T, radius: T) -> Result<Self, Error> {
+        // A lone point has no size to fit; it is given one that rounding will not swallow.
+        let lone = center.coords.amax().max(T::one());
+        let (apparent, radius) = if radius > T::zero() { (apparent, radius) } else { (lone, lone) };
+        let parallel_at = self.parallel_at.map(|_| apparent);
+        let distance = parallel_at.map_or(apparent, |at| at.max(radius + radius));
+        let target = center - self.basis.to_world((self.shift * apparent).push(T::zero()));
+        let radius = radius + self.shift.norm() * apparent;
+        let moved = Self { parallel_at, ..self }.aimed_at(target, distance);
+        moved.enclosing(distance - radius, distance + radius)
+    }
+}

@@ -1,0 +1,191 @@
+//! The rule that turns "from this side, about this big" into a projector for one model.
+
+mod flat;
+mod model;
+mod round;
+
+use nalgebra::{Point3, Vector2, Vector3};
+
+use self::model::Model;
+use crate::basis::{Basis, front_of};
+use crate::projector::upright;
+use crate::real::{Real, finite, finite_point, positive, real, unit};
+use crate::{Angle, Error, Projector, Wrap};
+
+/// The arcs, in degrees, that fitted artwork spans at most. More would curl out of sight.
+const CYLINDER_ARC: f64 = 100.0;
+const SPHERE_ARCS: [f64; 2] = [100.0, 70.0];
+/// The share of a cylinder's length that fitted artwork spans at most.
+const CYLINDER_LENGTH: f64 = 0.7;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Size<T> {
+    Fitted,
+    Width(T),
+    Height(T),
+}
+
+/// Says where artwork goes on a model, in a person's terms, and works out the [`Projector`].
+///
+/// By default, artwork is laid flat on the middle of the model's front, upright, at a size that
+/// suits the surface there.
+///
+/// ```
+/// use graver_projection::Placement;
+///
+/// let plate = [[0.0_f32, 0.0, 0.0], [10.0, 0.0, 0.0], [10.0, 4.0, 0.0], [0.0, 4.0, 0.0]];
+/// let triangles = [[0, 1, 2], [0, 2, 3]];
+///
+/// let fitted = Placement::default().projector(5.0, &plate, &triangles)?;
+/// assert_eq!(fitted.origin(), [5.0, 2.0, 0.0].into());
+/// assert_eq!(fitted.size(), [8.0, 1.6]);
+///
+/// let from_behind = Placement::default().with_from([0.0, 0.0, -1.0]).with_height(1.0);
+/// assert_eq!(from_behind.projector(5.0, &plate, &triangles)?.right().x, -1.0);
+/// # Ok::<(), graver_projection::Error>(())
+/// ```
+///
+/// # Wrapping
+/// A cylinder's axis is parallel to the up axis. It passes through the centre of the largest
+/// circle inside the convex outline of the model's section, at the artwork's level. A sphere's
+/// centre is found likewise, from the whole model. So a handle, a spout or a hollow moves neither.
+/// The radius is the surface's distance from there, under the artwork's middle.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Placement<T: Real = f32> {
+    from: Option<Vector3<T>>,
+    up: Vector3<T>,
+    at: Option<Point3<T>>,
+    size: Size<T>,
+    rotation: Angle<T>,
+    wrap: Wrap,
+}
+
+impl<T: Real> Default for Placement<T> {
+    fn default() -> Self {
+        Self {
+            from: None,
+            up: Vector3::y(),
+            at: None,
+            size: Size::Fitted,
+            rotation: Angle::from_radians(T::zero()),
+            wrap: Wrap::Flat,
+        }
+    }
+}
+
+impl<T: Real> Placement<T> {
+    /// Sets the side that the artwork is projected from, as a direction away from the model.
+    /// The default is the model's front: +Z, or −Y when up is +Z.
+    #[must_use]
+    pub fn with_from(self, direction: impl Into<Vector3<T>>) -> Self {
+        Self { from: Some(direction.into()), ..self }
+    }
+
+    /// Sets the model's up axis, +Y by default. It is the artwork's up too; from straight above,
+    /// the artwork's up is away from the model's front.
+    #[must_use]
+    pub fn with_up(self, axis: impl Into<Vector3<T>>) -> Self {
+        Self { up: axis.into(), ..self }
+    }
+
+    /// Sets a point on the line, along the `from` direction, that passes through the artwork's
+    /// middle. The default is the centre of the model's bounds, or of the wrap.
+    #[must_use]
+    pub fn with_at(self, point: impl Into<Point3<T>>) -> Self {
+        Self { at: Some(point.into()), ..self }
+    }
+
+    /// Sets the whole artwork's width, in place of any height. Wrapped, it is an arc length.
+    #[must_use]
+    pub fn with_width(self, width: T) -> Self {
+        Self { size: Size::Width(width), ..self }
+    }
+
+    /// Sets the whole artwork's height, in place of any width.
+    #[must_use]
+    pub fn with_height(self, height: T) -> Self {
+        Self { size: Size::Height(height), ..self }
+    }
+
+    /// Turns the artwork anticlockwise, as its reader sees it.
+    #[must_use]
+    pub fn with_rotation(self, rotation: Angle<T>) -> Self {
+        Self { rotation, ..self }
+    }
+
+    /// Sets the kind of surface that the artwork is laid on.
+    #[must_use]
+    pub fn with_wrap(self, wrap: Wrap) -> Self {
+        Self { wrap, ..self }
+    }
+
+    /// Returns the projector for artwork of this width ÷ height on a model.
+    ///
+    /// Only the positions that triangles use count; with no triangles, all do. The mesh need not
+    /// be closed, welded or consistently wound. Time is linear in its size.
+    ///
+    /// # Errors
+    /// If a setting is zero or not finite, the model is empty or has a bad index, a cylinder is
+    /// projected along its axis, or wrapped artwork would overlap itself.
+    pub fn projector(
+        &self,
+        aspect: T,
+        positions: &[[T; 3]],
+        triangles: &[[u32; 3]],
+    ) -> Result<Projector<T>, Error> {
+        positive(aspect, "the artwork's aspect")?;
+        finite(self.rotation.radians(), "the rotation")?;
+        let up = unit(self.up, "the up axis")?;
+        let from = unit(self.from.unwrap_or_else(|| front_of(up)), "the side to project from")?;
+        let at = self.at.map(|at| finite_point(at, "the artwork's position")).transpose()?;
+        let size = match self.size {
+            Size::Fitted => None,
+            Size::Width(width) => Some([positive(width, "the artwork's width")?, width / aspect]),
+            Size::Height(height) => {
+                Some([positive(height, "the artwork's height")? * aspect, height])
+            }
+        };
+        let model = Model::new(positions, triangles)?;
+        let basis =
+            if self.wrap == Wrap::Cylinder { upright(from, up)? } else { Basis::new(from, up) };
+
+        let (origin, basis, radius) = match self.wrap {
+            Wrap::Flat => (at.unwrap_or(model.center), basis, T::zero()),
+            Wrap::Cylinder | Wrap::Sphere => round::fit(&model, self.wrap, basis, at)?,
+        };
+        let size = match size {
+            Some(size) => size,
+            None => {
+                let height = self.fitted_height(&model, origin, basis, radius, aspect);
+                positive(height, "the height").map_err(|_| Error::TooThin)?;
+                [height * aspect, height]
+            }
+        };
+        Projector::new(self.wrap, origin, basis, radius, size, self.rotation)
+    }
+
+    fn fitted_height(
+        &self,
+        model: &Model<'_, T>,
+        origin: Point3<T>,
+        basis: Basis<T>,
+        radius: T,
+        aspect: T,
+    ) -> T {
+        let arc = |degrees: f64| radius * Angle::<T>::from_degrees(real(degrees)).radians();
+        match self.wrap {
+            Wrap::Flat => {
+                flat::fitted_height(model, origin, basis.turned(basis.back, self.rotation), aspect)
+            }
+            Wrap::Cylinder => {
+                let length = model.room(origin, basis).y * real(2.0 * CYLINDER_LENGTH);
+                let (sin, cos) = self.rotation.sin_cos();
+                let span = |across: T, along: T| aspect * across.abs() + along.abs();
+                (arc(CYLINDER_ARC) / span(cos, sin)).min(length / span(sin, cos))
+            }
+            Wrap::Sphere => Vector2::from(SPHERE_ARCS.map(arc))
+                .component_div(&Vector2::new(aspect, T::one()))
+                .min(),
+        }
+    }
+}
