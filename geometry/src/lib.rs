@@ -1,1 +1,25 @@
-//! Exact shape queries and a watertight BVH.
+#![doc = include_str!("../README.md")]
+#![no_std]
+#![forbid(unsafe_code)]
+
+extern crate alloc;
+#[cfg(any(feature = "std", test))]
+extern crate std;
+
+mod error;
+mod hit;
+mod mesh;
+mod parallel;
+mod ray;
+mod real;
+mod shape;
+
+pub use error::Error;
+pub use hit::{Face, Hit, Side};
+pub use mesh::{Closedness, CreaseAngle, Edge, Hole, Mesh, Normals, Tessellation, Welded};
+pub use nalgebra;
+pub use ray::Ray;
+pub use real::Real;
+pub use shape::{
+    Aabb, Contact, Containment, DepthRange, Frustum, Obstacle, Plane, Shape, Sphere, Triangle,
+};

@@ -1,0 +1,149 @@
+//! Whether a mesh bounds a solid, and where it does not.
+
+use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::vec::Vec;
+
+use nalgebra::Point3;
+
+use super::weld::first_at_same_place;
+use crate::real::{Wide, narrow, widen_point};
+use crate::{Mesh, parallel};
+
+/// The places at which a mesh fails to bound a solid. See [`Mesh::closedness`].
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Closedness {
+    /// The rims made of edges that only one triangle has.
+    pub holes: Vec<Hole>,
+    /// The edges that more than two triangles share.
+    pub non_manifold_edges: Vec<Edge>,
+    /// The edges whose two triangles run the same way along them, so that one is inside out.
+    pub misoriented_edges: Vec<Edge>,
+}
+
+impl Closedness {
+    /// Whether there are no holes. An empty mesh has none.
+    pub fn is_closed(&self) -> bool {
+        self.holes.is_empty()
+    }
+
+    /// Whether every edge has two triangles, which agree about the outside. Triangles that pass
+    /// through each other are not looked for.
+    pub fn is_solid(&self) -> bool {
+        self.is_closed() && self.non_manifold_edges.is_empty() && self.misoriented_edges.is_empty()
+    }
+}
+
+/// The rim of a hole: a loop, or a chain if it ends at non-manifold edges.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Hole {
+    /// The edges, each next to the one before.
+    pub edges: Vec<Edge>,
+    /// The mean of the edges' midpoints.
+    pub center: Point3<f32>,
+}
+
+/// An edge of a mesh, as the first triangle that has it runs along it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Edge {
+    /// The vertices that it runs from and to.
+    pub vertices: [u32; 2],
+    /// Their positions.
+    pub ends: [Point3<f32>; 2],
+    /// The triangle.
+    pub triangle: u32,
+}
+
+impl Mesh {
+    /// Finds the holes, the non-manifold edges and the edges where the winding changes.
+    ///
+    /// Vertices with equal positions count as one, so texture seams and unindexed triangles do not
+    /// open a mesh. Triangles with two corners in one place are ignored.
+    ///
+    /// ```
+    /// use graver_geometry::{Aabb, Mesh};
+    ///
+    /// let (positions, mut triangles) = Aabb::cube([0.0; 3], 2.0)?.tessellate().mesh.into_parts();
+    /// triangles.drain(..2);
+    /// let holes = Mesh::new(positions, triangles)?.closedness().holes;
+    /// assert_eq!((holes.len(), holes[0].center), (1, [1.0, 0.0, 0.0].into()));
+    /// # Ok::<(), graver_geometry::Error>(())
+    /// ```
+    pub fn closedness(&self) -> Closedness {
+        let places = first_at_same_place(&self.positions);
+        let place = |vertex: u32| places[vertex as usize];
+        // Each side of each triangle: its places in order, and the corner that it starts from.
+        let mut sides = Vec::with_capacity(3 * self.triangles.len());
+        for (triangle, indices) in (0u32..).zip(&self.triangles) {
+            let [a, b, c] = indices.map(place);
+            if a != b && b != c && c != a {
+                let side = |from: u32, to: u32, corner| {
+                    (from.min(to), from.max(to), 3 * triangle + corner)
+                };
+                sides.extend([side(a, b, 0), side(b, c, 1), side(c, a, 2)]);
+            }
+        }
+        parallel::sort(&mut sides);
+
+        let start = |corner: u32| place(self.triangles.as_flattened()[corner as usize]);
+        let (mut report, mut rims) = (Closedness::default(), Rims::new());
+        for shared in sides.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
+            match *shared {
+                [(low, high, corner)] => rims.extend([(low, high, corner), (high, low, corner)]),
+                [(.., first), (.., second)] if start(first) != start(second) => {}
+                [(.., first), _] => report.misoriented_edges.push(self.edge(first)),
+                _ => report.non_manifold_edges.push(self.edge(shared[0].2)),
+            }
+        }
+        report.holes = trace(rims).iter().map(|corners| self.hole(corners)).collect();
+        report
+    }
+
+    fn edge(&self, corner: u32) -> Edge {
+        let (triangle, from) = (corner / 3, corner as usize % 3);
+        let vertices = [from, (from + 1) % 3].map(|end| self.triangles[triangle as usize][end]);
+        Edge { vertices, ends: vertices.map(|end| self.positions[end as usize].into()), triangle }
+    }
+
+    fn hole(&self, corners: &[u32]) -> Hole {
+        let edges: Vec<_> = corners.iter().map(|&corner| self.edge(corner)).collect();
+        let sum: Wide = edges.iter().flat_map(|edge| edge.ends).map(widen_point).sum();
+        Hole { center: narrow(sum / (2 * edges.len()) as f64).into(), edges }
+    }
+}
+
+/// The open edges, each in both directions: from, to and corner.
+type Rims = BTreeSet<(u32, u32, u32)>;
+
+/// Walks the open edges, and returns the corners of each rim.
+///
+/// A loop is cut off whenever a walk comes back to a place, so holes that touch stay apart.
+fn trace(mut rims: Rims) -> Vec<Vec<u32>> {
+    let places: Vec<_> = rims.iter().map(|&(from, ..)| from).collect();
+    let (chain_ends, others): (Vec<_>, Vec<_>) =
+        places.chunk_by(u32::eq).partition(|edges| edges.len() % 2 == 1);
+    let mut found = Vec::new();
+    for edges in chain_ends.into_iter().chain(others) {
+        let (mut at, mut path, mut steps_to) = (edges[0], Vec::new(), BTreeMap::new());
+        while let Some(&(_, to, corner)) = rims.range((at, 0, 0)..(at + 1, 0, 0)).next() {
+            rims.remove(&(at, to, corner));
+            rims.remove(&(to, at, corner));
+            steps_to.insert(at, path.len());
+            path.push((at, corner));
+            if let Some(&steps) = steps_to.get(&to) {
+                let ring = path.drain(steps..).map(|(place, corner)| {
+                    steps_to.remove(&place);
+                    corner
+                });
+                found.push(ring.collect());
+            }
+            at = to;
+        }
+        if !path.is_empty() {
+            found.push(path.into_iter().map(|(_, corner)| corner).collect());
+        }
+    }
+    found
+}

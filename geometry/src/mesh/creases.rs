@@ -1,0 +1,184 @@
+//! Splitting the vertices at one place into the smooth patches that meet there.
+//!
+//! Corners are sorted by the edges that they have, and joined across the smooth ones, so a place
+//! with `n` corners takes `n log n` steps.
+
+use alloc::vec::Vec;
+
+use nalgebra::Vector3;
+
+use super::normals::{Facet, direction};
+use crate::{Mesh, Normals, parallel};
+
+/// How many of the other triangles on a non-manifold edge each one is compared with.
+const NEIGHBORS: usize = 8;
+
+/// Gives new normals to `corners`, which are sorted, with their place in their high halves.
+pub(super) fn split(
+    mesh: &Mesh,
+    places: &[u32],
+    corners: &[u64],
+    cosine: f32,
+    result: &mut Normals,
+) {
+    let same_place = |a: &u64, b: &u64| a >> 32 == b >> 32;
+    let place_start = |at: usize| match corners.get(at) {
+        Some(corner) => corners.partition_point(|other| other >> 32 < corner >> 32),
+        None => at,
+    };
+    let batches = parallel::map_ranges(corners.len(), |range| {
+        let (mut fan, mut changes) = (Fan::default(), Changes::default());
+        for corners in
+            corners[place_start(range.start)..place_start(range.end)].chunk_by(same_place)
+        {
+            fan.gather(mesh, places, corners);
+            fan.join_smooth_neighbors(cosine);
+            fan.record(&mut changes);
+        }
+        changes
+    });
+    let copies = batches.iter().map(|changes| changes.copies.len()).sum();
+    result.normals.reserve_exact(copies);
+    result.sources.reserve_exact(copies);
+    for Changes { originals, copies, moves } in batches {
+        for (vertex, normal) in originals {
+            result.normals[vertex as usize] = normal;
+        }
+        let first_copy = result.sources.len() as u32;
+        for (corner, copy) in moves {
+            result.triangles.as_flattened_mut()[corner as usize] = first_copy + copy;
+        }
+        result.sources.extend(copies.iter().map(|copy| copy.0));
+        result.normals.extend(copies.iter().map(|copy| copy.1));
+    }
+}
+
+#[derive(Default)]
+struct Changes {
+    /// Old vertices, with their new normals.
+    originals: Vec<(u32, [f32; 3])>,
+    /// The source and the normal of each new vertex.
+    copies: Vec<(u32, [f32; 3])>,
+    /// Corners, with the index in `copies` of the vertex that they now use.
+    moves: Vec<(u32, u32)>,
+}
+
+/// A corner, and its node in a union-find forest of patches.
+struct Corner {
+    index: u32,
+    vertex: u32,
+    normal: Vector3<f32>,
+    angle: f32,
+    parent: usize,
+    /// Whether it is wound against its parent.
+    flipped: bool,
+    /// At a root, the weighted sum of the patch's normals.
+    sum: Vector3<f32>,
+}
+
+/// The corners at one place. Its lists are reused from place to place.
+#[derive(Default)]
+struct Fan {
+    corners: Vec<Corner>,
+    /// Each edge's far place, its corner, and whether the triangle runs outward along it.
+    spokes: Vec<(u32, u32, bool)>,
+    /// Each corner's vertex, patch, side of that patch, and index.
+    uses: Vec<(u32, u32, bool, u32)>,
+}
+
+impl Fan {
+    fn gather(&mut self, mesh: &Mesh, places: &[u32], corners: &[u64]) {
+        self.corners.clear();
+        self.spokes.clear();
+        for index in corners.iter().map(|&corner| corner as u32) {
+            let (indices, corner) = (&mesh.triangles[index as usize / 3], index as usize % 3);
+            let Some(facet) = Facet::new(&mesh.shape(indices)) else { continue };
+            let (slot, far) =
+                (self.corners.len(), |step: usize| indices[(corner + step) % 3] as usize);
+            self.spokes.push((places[far(1)], slot as u32, true));
+            self.spokes.push((places[far(2)], slot as u32, false));
+            self.corners.push(Corner {
+                index,
+                vertex: indices[corner],
+                normal: facet.normal,
+                angle: facet.angle(corner),
+                parent: slot,
+                flipped: false,
+                sum: Vector3::zeros(),
+            });
+        }
+    }
+
+    fn join_smooth_neighbors(&mut self, cosine: f32) {
+        let mut spokes = core::mem::take(&mut self.spokes);
+        spokes.sort_unstable_by_key(|&(place, slot, _)| u64::from(place) << 32 | u64::from(slot));
+        for edge in spokes.chunk_by(|a, b| a.0 == b.0) {
+            // The back of a two-sided sheet is no continuation of its front, at any crease angle.
+            let cosine = if edge.len() > 2 { cosine.max(0.0) } else { cosine };
+            for (at, &(_, slot, outward)) in edge.iter().enumerate() {
+                for &(_, other, other_outward) in &edge[at.saturating_sub(NEIGHBORS)..at] {
+                    let (slot, other, flipped) =
+                        (slot as usize, other as usize, outward == other_outward);
+                    let agreement = self.corners[slot].normal.dot(&self.corners[other].normal);
+                    if sign(flipped) * agreement >= cosine {
+                        self.join(slot, other, flipped);
+                    }
+                }
+            }
+        }
+        self.spokes = spokes;
+    }
+
+    fn join(&mut self, first: usize, second: usize, flipped: bool) {
+        let ((first, first_flipped), (second, second_flipped)) =
+            (self.root(first), self.root(second));
+        if first != second {
+            let child = &mut self.corners[first.max(second)];
+            (child.parent, child.flipped) =
+                (first.min(second), flipped ^ first_flipped ^ second_flipped);
+        }
+    }
+
+    /// Returns a corner's patch and whether it is wound against it, and halves the path there.
+    fn root(&mut self, mut slot: usize) -> (usize, bool) {
+        let mut flipped = false;
+        while self.corners[slot].parent != slot {
+            let Corner { parent: grandparent, flipped: parent_flipped, .. } =
+                self.corners[self.corners[slot].parent];
+            let corner = &mut self.corners[slot];
+            (corner.parent, corner.flipped) = (grandparent, corner.flipped ^ parent_flipped);
+            flipped ^= corner.flipped;
+            slot = grandparent;
+        }
+        (slot, flipped)
+    }
+
+    /// Leaves each vertex to its first patch, and copies it for the others.
+    fn record(&mut self, changes: &mut Changes) {
+        self.uses.clear();
+        for slot in 0..self.corners.len() {
+            let (patch, flipped) = self.root(slot);
+            let Corner { index, vertex, normal, angle, .. } = self.corners[slot];
+            self.corners[patch].sum += normal * (sign(flipped) * angle);
+            self.uses.push((vertex, patch as u32, flipped, index));
+        }
+        self.uses.sort_unstable();
+        let mut previous = None;
+        for group in self.uses.chunk_by(|a, b| (a.0, a.1, a.2) == (b.0, b.1, b.2)) {
+            let (vertex, patch, flipped, _) = group[0];
+            let root = &self.corners[patch as usize];
+            let normal = (direction(root.sum).unwrap_or(root.normal) * sign(flipped)).into();
+            if previous.replace(vertex) == Some(vertex) {
+                let copy = changes.copies.len() as u32;
+                changes.moves.extend(group.iter().map(|&(.., corner)| (corner, copy)));
+                changes.copies.push((vertex, normal));
+            } else {
+                changes.originals.push((vertex, normal));
+            }
+        }
+    }
+}
+
+fn sign(flipped: bool) -> f32 {
+    if flipped { -1.0 } else { 1.0 }
+}

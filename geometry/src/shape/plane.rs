@@ -1,0 +1,134 @@
+//! Planes, kept as a point and a normal so that they stay accurate far from the origin.
+
+use nalgebra::{Point3, Vector3};
+
+use crate::hit::Chart;
+use crate::real::{Wide, check_finite, narrow, unit, widen, widen_point};
+use crate::{Error, Hit, Ray, Real, Side};
+
+/// An endless sheet of no thickness. Its front is the side that its normal points to.
+///
+/// ```
+/// use graver_geometry::{Plane, Ray};
+///
+/// let floor = Plane::new([0.0, 1.0, 0.0], [0.0, 1.0, 0.0])?;
+/// let hit = floor.intersect(&Ray::new([0.0, 5.0, 0.0], [1.0, -1.0, 0.0])?).unwrap();
+/// assert_eq!(hit.point, [4.0, 1.0, 0.0].into());
+/// assert_eq!(floor.signed_distance([0.0, -2.0, 0.0]), -3.0);
+/// # Ok::<(), graver_geometry::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Plane<T: Real = f32> {
+    pub(crate) point: Point3<T>,
+    /// The normal as given, but for a power of two. Unlike the unit normal it is not rounded, so
+    /// a point that is exactly on the plane is found to be.
+    pub(crate) across: Vector3<T>,
+    normal: Vector3<T>,
+}
+
+impl<T: Real> Plane<T> {
+    /// Makes the plane through `point` that faces along `normal`, which may have any length.
+    ///
+    /// # Errors
+    /// If a coordinate is not finite, or the normal is zero.
+    pub fn new(point: impl Into<Point3<T>>, normal: impl Into<Vector3<T>>) -> Result<Self, Error> {
+        Self::from_wide(point.into(), widen(&normal.into()))
+    }
+
+    /// Makes the plane through three points, which run counter-clockwise seen from its front.
+    ///
+    /// # Errors
+    /// If a coordinate is not finite, or the points lie on one line.
+    pub fn through(
+        a: impl Into<Point3<T>>,
+        b: impl Into<Point3<T>>,
+        c: impl Into<Point3<T>>,
+    ) -> Result<Self, Error> {
+        let triangle = crate::Triangle::new(a, b, c)?;
+        let normal = triangle.doubled_area();
+        if normal == Wide::zeros() {
+            return Err(Error::Collinear);
+        }
+        Self::from_wide(triangle.vertices[0], normal)
+    }
+
+    /// Makes the plane `ax + by + cz + d = 0`, which faces along `(a, b, c)`.
+    ///
+    /// # Errors
+    /// If a number is not finite, or `a`, `b` and `c` are all zero.
+    pub fn from_coefficients(coefficients: [T; 4]) -> Result<Self, Error> {
+        Self::from_wide_coefficients(coefficients.map(T::widen))
+    }
+
+    pub(crate) fn from_wide_coefficients([a, b, c, d]: [f64; 4]) -> Result<Self, Error> {
+        let normal = Wide::new(a, b, c);
+        Self::from_wide(narrow(normal * -d / normal.norm_squared()).into(), normal)
+    }
+
+    fn from_wide(point: Point3<T>, across: Wide) -> Result<Self, Error> {
+        const EXPONENT: u64 = 0x7ff << 52;
+        check_finite("the plane's normal", &across)?;
+        let normal = unit(across).ok_or(Error::ZeroVector { what: "the plane's normal" })?;
+        check_finite("the plane's position", &point.coords)?;
+        let power = f64::from_bits(across.amax().to_bits() & EXPONENT).max(f64::MIN_POSITIVE);
+        Ok(Self { point, across: narrow(across / power), normal: narrow(normal) })
+    }
+
+    /// Returns the point on the plane that it was made from, where its surface coordinates are 0.
+    pub fn point(&self) -> Point3<T> {
+        self.point
+    }
+
+    /// Returns the unit normal.
+    pub fn normal(&self) -> Vector3<T> {
+        self.normal
+    }
+
+    /// Returns where `ray` crosses the plane, from either side.
+    ///
+    /// A ray that starts on the plane hits at once. A parallel ray never crosses, so it misses,
+    /// even if it lies in the plane.
+    #[inline]
+    pub fn intersect(&self, ray: &Ray<T>) -> Option<Hit<T>> {
+        let climb = self.across.dot(&ray.direction);
+        let t = self.across.dot(&(self.point - ray.origin)) / climb;
+        ray.reaches(t).then(|| self.hit(ray, t, Side::front_if(climb < T::zero())))
+    }
+
+    #[inline(always)]
+    pub(crate) fn hit(&self, ray: &Ray<T>, t: T, side: Side) -> Hit<T> {
+        let chart = Chart::Plane { anchor: self.point };
+        Hit { t: t + T::zero(), point: ray.at(t), normal: self.normal, side, chart }
+    }
+
+    /// Returns the signed distance of `point`, times the length of `across`.
+    #[inline]
+    pub(crate) fn height(&self, point: Wide) -> f64 {
+        widen(&self.across).dot(&(point - widen_point(self.point)))
+    }
+
+    pub(crate) fn project(&self, point: Wide) -> Wide {
+        let across = widen(&self.across);
+        point - across * (self.height(point) / across.norm_squared())
+    }
+
+    /// Whether `point` lies exactly on the plane. For a tolerance, use [`distance`](Self::distance).
+    pub fn contains(&self, point: impl Into<Point3<T>>) -> bool {
+        self.height(widen_point(point)) == 0.0
+    }
+
+    /// Returns the nearest point on the plane.
+    pub fn closest_point(&self, point: impl Into<Point3<T>>) -> Point3<T> {
+        narrow(self.project(widen_point(point))).into()
+    }
+
+    /// Returns how far `point` is from the plane, on either side.
+    pub fn distance(&self, point: impl Into<Point3<T>>) -> T {
+        self.signed_distance(point).abs()
+    }
+
+    /// Returns how far `point` is in front of the plane. Behind it, the distance is negative.
+    pub fn signed_distance(&self, point: impl Into<Point3<T>>) -> T {
+        T::narrow(self.height(widen_point(point)) / widen(&self.across).norm())
+    }
+}
