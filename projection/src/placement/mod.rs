@@ -9,7 +9,7 @@ use nalgebra::{Point3, Vector2, Vector3};
 use self::model::Model;
 use crate::basis::{Basis, front_of};
 use crate::projector::upright;
-use crate::real::{Real, finite, finite_point, positive, real, unit};
+use crate::real::{Real, finite, finite_point, positive, real, to_f64, unit};
 use crate::{Angle, Error, Projector, Wrap};
 
 /// The arcs, in degrees, that fitted artwork spans at most. More would curl out of sight.
@@ -117,6 +117,30 @@ impl<T: Real> Placement<T> {
     #[must_use]
     pub fn with_wrap(self, wrap: Wrap) -> Self {
         Self { wrap, ..self }
+    }
+
+    /// Restates the placement for a model whose positions are offsets from `origin`.
+    #[must_use]
+    pub fn relative_to(self, origin: impl Into<Point3<T>>) -> Self {
+        Self { at: self.at.map(|at| at - origin.into().coords), ..self }
+    }
+
+    /// Converts between `f32` and `f64`.
+    #[must_use]
+    pub fn cast<U: Real>(&self) -> Placement<U> {
+        let cast = |value: T| real::<U>(to_f64(value));
+        Placement {
+            from: self.from.map(|from| from.map(cast)),
+            up: self.up.map(cast),
+            at: self.at.map(|at| at.map(cast)),
+            size: match self.size {
+                Size::Fitted => Size::Fitted,
+                Size::Width(width) => Size::Width(cast(width)),
+                Size::Height(height) => Size::Height(cast(height)),
+            },
+            rotation: Angle::from_degrees(cast(self.rotation.degrees())),
+            wrap: self.wrap,
+        }
     }
 
     /// Returns the projector for artwork of this width ÷ height on a model.
