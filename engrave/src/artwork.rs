@@ -1,0 +1,188 @@
+use std::fmt;
+use std::path::Path;
+use std::sync::OnceLock;
+
+use crate::outline::{self, Outline};
+use crate::picture::{self, Coverage};
+use crate::{Error, Ink, TextStyle, text};
+
+pub(crate) const MAX_SIDE: u32 = 16_384;
+pub(crate) const MAX_CHARACTERS: usize = 10_000;
+
+pub(crate) fn check_dimensions(width: u32, height: u32) -> Result<(), Error> {
+    let fits = [width, height].iter().all(|side| (1..=MAX_SIDE).contains(side));
+    if fits { Ok(()) } else { Err(Error::Dimensions { width, height }) }
+}
+
+/// Text or a picture, as both pixels and outlines.
+///
+/// Artwork coordinates run from (0, 0) at the top left corner to (1, 1) at the bottom right.
+/// Text's pixels and a picture's outlines are worked out when they are first asked for.
+///
+/// ```
+/// use graver_engrave::{Artwork, TextStyle};
+///
+/// let letter = Artwork::from_text("O", &TextStyle::default().with_size(64.0))?;
+/// assert_eq!(letter.pixels().len() as u32, letter.width() * letter.height() * 4);
+/// assert_eq!(letter.outlines().len(), 2);
+/// assert!(letter.is_ink([0.2, 0.5]) && !letter.is_ink([0.5, 0.5]));
+/// # Ok::<(), graver_engrave::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Artwork {
+    width: u32,
+    height: u32,
+    content: Content,
+}
+
+#[derive(Clone)]
+enum Content {
+    Text { outlines: Vec<Outline>, ink: Ink, pixels: OnceLock<Vec<u8>> },
+    Picture { pixels: Vec<u8>, is_opaque: bool, outlines: OnceLock<Vec<Outline>> },
+}
+
+impl Artwork {
+    /// Sets text in any script, with kerning, ligatures, right-to-left runs and font fallback.
+    ///
+    /// A line break starts a new line; those at the very start and end are dropped. Each line is
+    /// 1.2 em high, so texts of the same height have letters of the same size unless a glyph
+    /// reaches outside its line. There is a margin of 0.05 em at each side.
+    ///
+    /// # Errors
+    /// If the text is blank or has over 10,000 characters, the font is unknown, no font has one
+    /// of the characters, or the size is invalid or makes a side of over 16,384 pixels.
+    pub fn from_text(text: &str, style: &TextStyle) -> Result<Self, Error> {
+        let (outlines, [width, height]) = text::set(text, style)?;
+        let content = Content::Text { outlines, ink: style.ink.clone(), pixels: OnceLock::new() };
+        Ok(Self { width, height, content })
+    }
+
+    /// Reads a PNG, JPEG, GIF, BMP or WebP file, and turns it upright if it says how.
+    ///
+    /// # Errors
+    /// If the file cannot be read or decoded, or has a side of over 16,384 pixels.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        picture::open(path.as_ref()).map_err(|error| error.in_file(path.as_ref()))
+    }
+
+    /// Decodes the contents of a picture file; see [`open`](Self::open).
+    ///
+    /// # Errors
+    /// If the bytes cannot be decoded, or a side is over 16,384 pixels.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        picture::from_bytes(bytes)
+    }
+
+    /// Decodes a picture from a URI such as `data:image/png;base64,iVBOR…`, as a browser does.
+    ///
+    /// # Errors
+    /// If the URI or its base64 is malformed, or as for [`from_bytes`](Self::from_bytes).
+    pub fn from_data_uri(uri: &str) -> Result<Self, Error> {
+        picture::from_bytes(&picture::data_uri_body(uri)?)
+    }
+
+    /// Takes pixels in the form that [`pixels`](Self::pixels) gives.
+    ///
+    /// # Errors
+    /// If a side is 0 or over 16,384, or there are not four bytes for each pixel.
+    pub fn from_rgba(width: u32, height: u32, pixels: Vec<u8>) -> Result<Self, Error> {
+        check_dimensions(width, height)?;
+        let expected = width as usize * height as usize * 4;
+        if pixels.len() != expected {
+            return Err(Error::PixelCount { expected, found: pixels.len() });
+        }
+        let is_opaque = pixels.chunks_exact(4).all(|pixel| pixel[3] >= 128);
+        let content = Content::Picture { pixels, is_opaque, outlines: OnceLock::new() };
+        Ok(Self { width, height, content })
+    }
+
+    /// Returns the width in pixels.
+    #[must_use]
+    pub fn width(&self) -> u32 {
+        self.width
+    }
+
+    /// Returns the height in pixels.
+    #[must_use]
+    pub fn height(&self) -> u32 {
+        self.height
+    }
+
+    /// Returns width ÷ height.
+    #[must_use]
+    pub fn aspect(&self) -> f32 {
+        self.width as f32 / self.height as f32
+    }
+
+    /// Returns the pixels as sRGB red, green and blue and straight alpha, a byte each, with the
+    /// top row first.
+    #[must_use]
+    pub fn pixels(&self) -> &[u8] {
+        match &self.content {
+            Content::Text { outlines, ink, pixels } => {
+                pixels.get_or_init(|| ink.paint(outlines, self.width, self.height))
+            }
+            Content::Picture { pixels, .. } => pixels,
+        }
+    }
+
+    /// Returns [`pixels`](Self::pixels) without copying them.
+    #[must_use]
+    pub fn into_pixels(self) -> Vec<u8> {
+        match self.content {
+            Content::Text { outlines, ink, pixels } => {
+                pixels.into_inner().unwrap_or_else(|| ink.paint(&outlines, self.width, self.height))
+            }
+            Content::Picture { pixels, .. } => pixels,
+        }
+    }
+
+    /// Returns the edges of the ink as closed polygons in artwork coordinates.
+    ///
+    /// Outer edges run clockwise as the reader sees them, and holes anticlockwise. Glyphs may
+    /// overlap, so fill by the non-zero rule. See [`is_ink`](Self::is_ink) for what counts as ink.
+    #[must_use]
+    pub fn outlines(&self) -> &[Vec<[f32; 2]>] {
+        match &self.content {
+            Content::Text { outlines, .. } => outlines,
+            Content::Picture { pixels, is_opaque, outlines } => {
+                outlines.get_or_init(|| self.coverage(pixels, *is_opaque).trace())
+            }
+        }
+    }
+
+    /// Tells whether a point, in artwork coordinates, lies on ink.
+    ///
+    /// Text's ink is its glyphs, whatever their colour. A picture's ink is where its alpha is at
+    /// least ½ or, if that is everywhere, where it is darker than middle grey. Pixels are
+    /// interpolated between their centres.
+    #[must_use]
+    pub fn is_ink(&self, point: [f32; 2]) -> bool {
+        match &self.content {
+            _ if !point.iter().all(|coordinate| (0.0..=1.0).contains(coordinate)) => false,
+            Content::Text { outlines, .. } => {
+                let edges = outlines.iter().flat_map(|outline| outline::edges(outline));
+                let widened = edges.map(|ends| ends.map(|end| end.map(f64::from)));
+                outline::encloses(widened, point.map(f64::from))
+            }
+            Content::Picture { pixels, is_opaque, .. } => {
+                self.coverage(pixels, *is_opaque).is_ink(point)
+            }
+        }
+    }
+
+    fn coverage<'a>(&self, pixels: &'a [u8], is_opaque: bool) -> Coverage<'a> {
+        Coverage {
+            pixels: pixels.as_chunks().0,
+            size: [self.width as i32, self.height as i32],
+            is_opaque,
+        }
+    }
+}
+
+impl fmt::Debug for Artwork {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = formatter.debug_struct("Artwork");
+        fields.field("width", &self.width).field("height", &self.height).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,55 @@
+//! Decoding pictures.
+
+mod trace;
+
+use std::io::{BufRead, Cursor, Seek};
+use std::path::Path;
+
+use data_url::DataUrl;
+use image::metadata::Orientation;
+use image::{DynamicImage, ImageDecoder, ImageError, ImageReader};
+
+pub(crate) use self::trace::Coverage;
+use crate::artwork::{MAX_SIDE, check_dimensions};
+use crate::{Artwork, Error};
+
+pub(crate) fn open(path: &Path) -> Result<Artwork, Error> {
+    decode(ImageReader::open(path).map_err(Error::Io)?)
+}
+
+pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Artwork, Error> {
+    decode(ImageReader::new(Cursor::new(bytes)))
+}
+
+fn decode(reader: ImageReader<impl BufRead + Seek>) -> Result<Artwork, Error> {
+    let mut reader = reader.with_guessed_format().map_err(Error::Io)?;
+    if !reader.format().is_some_and(|format| format.reading_enabled()) {
+        return Err(Error::UnknownFormat);
+    }
+    // Room for the largest picture that is allowed, at 16 bits a channel.
+    let mut limits = image::Limits::default();
+    limits.max_alloc = Some(u64::from(MAX_SIDE).pow(2) * 8);
+    reader.limits(limits);
+
+    let invalid = |error: ImageError| Error::InvalidPicture { reason: error.to_string() };
+    let mut decoder = reader.into_decoder().map_err(invalid)?;
+    let (width, height) = decoder.dimensions();
+    check_dimensions(width, height)?;
+    let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
+    let mut picture = DynamicImage::from_decoder(decoder).map_err(invalid)?;
+    picture.apply_orientation(orientation);
+    Artwork::from_rgba(picture.width(), picture.height(), picture.into_rgba8().into_raw())
+}
+
+pub(crate) fn data_uri_body(uri: &str) -> Result<Vec<u8>, Error> {
+    let parsed = DataUrl::process(uri).map_err(|_| Error::InvalidDataUri)?;
+    let (body, _fragment) = parsed.decode_to_vec().map_err(|_| {
+        // The decoder does not say where. With no stray character, the fault is at the end.
+        let is_stray =
+            |c: char| !(c.is_ascii_alphanumeric() || c.is_ascii_whitespace() || "+/=%".contains(c));
+        let mut body = uri.chars().zip(1..).skip_while(|&(c, _)| c != ',').skip(1);
+        let stray = body.find(|&(c, _)| is_stray(c));
+        Error::InvalidBase64 { position: stray.map_or_else(|| uri.chars().count(), |(_, at)| at) }
+    })?;
+    Ok(body)
+}
