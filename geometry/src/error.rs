@@ -91,3 +91,7 @@ pub enum Error {
 pub(crate) fn check_count(what: &'static str, count: u64, limit: usize) -> Result<(), Error> {
     if count > limit as u64 { Err(Error::TooMany { what, count, limit }) } else { Ok(()) }
 }
+
+pub(crate) fn check_same_count(built: usize, given: usize) -> Result<(), Error> {
+    if built == given { Ok(()) } else { Err(Error::CountChanged { built, given }) }
+}

@@ -6,6 +6,7 @@ extern crate alloc;
 #[cfg(any(feature = "std", test))]
 extern crate std;
 
+mod bvh;
 mod error;
 mod hit;
 mod mesh;
@@ -13,7 +14,9 @@ mod parallel;
 mod ray;
 mod real;
 mod shape;
+mod tree;
 
+pub use bvh::{Bvh, MeshHit, MeshPoint};
 pub use error::Error;
 pub use hit::{Face, Hit, Side};
 pub use mesh::{Closedness, CreaseAngle, Edge, Hole, Mesh, Normals, Tessellation, Welded};
@@ -23,3 +26,4 @@ pub use real::Real;
 pub use shape::{
     Aabb, Contact, Containment, DepthRange, Frustum, Obstacle, Plane, Shape, Sphere, Triangle,
 };
+pub use tree::BoundsTree;

@@ -12,6 +12,7 @@ pub(crate) mod watertight;
 pub use aabb::Aabb;
 pub use frustum::{Containment, DepthRange, Frustum};
 pub use overlap::Shape;
+pub(crate) use overlap::{View, Viewed};
 pub use plane::Plane;
 pub use sphere::Sphere;
 pub use sweep::{Contact, Obstacle};

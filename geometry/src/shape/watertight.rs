@@ -115,7 +115,6 @@ impl<T: Real> Crossing<T> {
 
     /// Whether the triangle is still crossed once the ray moves aside by `(ε, ε²)`, which takes it
     /// off every edge and vertex in the same way for all the triangles that share them.
-    #[expect(dead_code)]
     pub fn survives_nudge(&self, sheared: &[[T; 3]; 3]) -> bool {
         let positive = self.scale * self.step > 0.0;
         (0..3).filter(|&edge| self.areas[edge] == 0.0).all(|edge| {

@@ -1,0 +1,205 @@
+//! Eight rays of a packet, one in each lane.
+
+use fearless_simd::{f32x8, f64x8, prelude::*};
+
+use super::leaf::{Leaf, certain_misses, splat};
+use super::sink::Sink;
+use crate::shape::watertight::{Shear, edge_areas};
+use crate::tree::{Lanes, MARGIN, Probe, SHORTEST_STEP, Tree, WIDTH};
+use crate::{MeshHit, Ray, Side};
+
+/// Fewer rays than this are quicker through a leaf one at a time, against all its triangles.
+const FEWEST_IN_LEAF: u32 = 4;
+
+pub(super) struct Group<'a, S: Simd> {
+    /// The index in the batch of the first ray.
+    first: usize,
+    rays: &'a [Ray; WIDTH],
+    shear: Shear<f32x8<S>>,
+    pub probe: Probe<S>,
+    /// The origins, from the tree's anchor.
+    pub origins: [f32x8<S>; 3],
+    pub margins: f32x8<S>,
+    pub limits: f32x8<S>,
+}
+
+impl<'a, S: Simd> Group<'a, S> {
+    /// Returns `None` unless the rays go the same way along each axis, and each would choose the
+    /// frame `axes` by itself. They then get the very hits that they would get alone.
+    #[inline(always)]
+    pub fn new(
+        simd: S,
+        tree: &Tree,
+        first: usize,
+        rays: &'a [Ray; WIDTH],
+        axes: [usize; 3],
+    ) -> Option<Self> {
+        let [x, y, z, start, along_x, along_y, along_z, limits] = transposed(simd, rays);
+        let (origin, direction) = ([x, y, z], [along_x, along_y, along_z]);
+        let steps = [along_x.abs(), along_y.abs(), along_z.abs()];
+        let z_is_longest = steps[2].simd_gt(steps[0].max(steps[1])).to_bitmask();
+        let y_is_longest = steps[1].simd_gt(steps[0]).to_bitmask() & !z_is_longest;
+        let mut agree =
+            [!(y_is_longest | z_is_longest), y_is_longest, z_is_longest][axes[2]] as u8 == u8::MAX;
+
+        let origins = [x - tree.anchor.x, y - tree.anchor.y, z - tree.anchor.z];
+        let margins = origins[0].abs().max(origins[1].abs()).max(origins[2].abs()) * MARGIN;
+        let shortest = steps[0].max(steps[1]).max(steps[2]) * SHORTEST_STEP;
+        let (mut scales, mut entry_offsets, mut exit_offsets) = (origin, origin, origin);
+        let mut descends = [false; 3];
+        for axis in 0..3 {
+            // A ray that is level with an axis may side with its neighbours.
+            descends[axis] = direction[axis].simd_lt(0.0).any_true();
+            agree &= !(descends[axis] & direction[axis].simd_gt(0.0).any_true());
+            let rates = 1.0 / steps[axis].max(shortest);
+            scales[axis] = rates * if descends[axis] { -1.0 } else { 1.0 };
+            let (slack, offsets) = (rates * margins, -origins[axis] * scales[axis]);
+            (entry_offsets[axis], exit_offsets[axis]) = (offsets - slack, offsets + slack);
+        }
+        if !agree {
+            return None;
+        }
+        let probe = Probe {
+            entry_scales: scales,
+            entry_offsets,
+            exit_scales: scales,
+            exit_offsets,
+            descends,
+            start,
+        };
+        let [x, y, z] = axes;
+        let shear = Shear {
+            origin: [origin[x], origin[y], origin[z]],
+            direction: [direction[x], direction[y], direction[z]],
+        };
+        Some(Self { first, rays, shear, probe, origins, margins, limits })
+    }
+
+    /// Returns a ray with its index in the batch.
+    #[inline(always)]
+    pub fn ray(&self, lane: usize) -> (usize, &'a Ray) {
+        (self.first + lane, &self.rays[lane])
+    }
+
+    /// Offers `sink` the hits in `leaf` of the rays that are `inside` its box.
+    #[inline(always)]
+    pub fn intersect(
+        &mut self,
+        leaf: &Leaf,
+        mut inside: Lanes,
+        axes: [usize; 3],
+        sink: &mut impl Sink,
+    ) {
+        let simd = self.limits.simd;
+        if inside.0.count_ones() < FEWEST_IN_LEAF {
+            for lane in inside {
+                let (ray, limit) = (self.ray(lane), &mut self.limits.as_mut_array()[lane]);
+                let _ = leaf.intersect(simd, ray, (axes, &Shear::new(ray.1, axes)), limit, sink);
+            }
+            return;
+        }
+        let [x, y, z] =
+            [&leaf.coordinates[axes[0]], &leaf.coordinates[axes[1]], &leaf.coordinates[axes[2]]];
+        let limits = self.limits;
+        for slot in leaf.occupied(simd) {
+            let mut sheared = [self.origins; 3];
+            for (corner, sheared) in sheared.iter_mut().enumerate() {
+                *sheared = self
+                    .shear
+                    .apply(splat(simd, [x[corner][slot], y[corner][slot], z[corner][slot]]));
+            }
+            let candidates = inside.0 & !certain_misses(&sheared);
+            if candidates == 0 {
+                continue;
+            }
+            let hits = Hits::new(&sheared, self.shear.direction[2]);
+            let in_range = hits.t.simd_ge(self.probe.start)
+                & hits.t.simd_le(limits)
+                & hits.t.simd_lt(f32::INFINITY);
+            for lane in Lanes(candidates & !hits.misses & in_range.to_bitmask() as u32) {
+                let (hit, limit) =
+                    (hits.lane(lane, leaf.triangles[slot]), &mut self.limits.as_mut_array()[lane]);
+                if hit.t <= *limit && sink.offer(self.first + lane, hit, limit).is_break() {
+                    inside.0 &= !(1 << lane);
+                }
+            }
+        }
+    }
+}
+
+/// A `Crossing` in each lane, by the same operations in the same order.
+struct Hits<S: Simd> {
+    misses: u32,
+    fronts: u32,
+    t: f32x8<S>,
+    barycentrics: [f32x8<S>; 3],
+}
+
+impl<S: Simd> Hits<S> {
+    #[inline(always)]
+    fn new(sheared: &[[f32x8<S>; 3]; 3], step: f32x8<S>) -> Self {
+        let step = widen(step);
+        let mut wide = [[step; 3]; 3];
+        for corner in 0..3 {
+            for axis in 0..3 {
+                wide[corner][axis] = widen(sheared[corner][axis]);
+            }
+        }
+        let [u, v, w] = edge_areas(&wide);
+        let misses = u.min(v).min(w).simd_lt(0.0) & u.max(v).max(w).simd_gt(0.0);
+        let scale = 1.0 / ((u + v + w) * step);
+        let (depth, share) = (u * wide[0][2] + v * wide[1][2] + w * wide[2][2], scale * step);
+        Self {
+            misses: misses.to_bitmask() as u32,
+            fronts: scale.simd_lt(0.0).to_bitmask() as u32,
+            t: narrow(depth * scale) + 0.0,
+            barycentrics: [
+                narrow(u * share).abs(),
+                narrow(v * share).abs(),
+                narrow(w * share).abs(),
+            ],
+        }
+    }
+
+    #[inline(always)]
+    fn lane(&self, lane: usize, triangle: u32) -> MeshHit {
+        let [u, v, w] = &self.barycentrics;
+        MeshHit {
+            t: self.t.as_array()[lane],
+            triangle,
+            barycentrics: [u.as_array()[lane], v.as_array()[lane], w.as_array()[lane]],
+            side: Side::front_if(self.fronts >> lane & 1 != 0),
+        }
+    }
+}
+
+#[inline(always)]
+fn widen<S: Simd>(vector: f32x8<S>) -> f64x8<S> {
+    let (low, high) = vector.widen();
+    vector.simd.combine_f64x4(low, high)
+}
+
+#[inline(always)]
+fn narrow<S: Simd>(vector: f64x8<S>) -> f32x8<S> {
+    let (low, high) = vector.simd.split_f64x8(vector);
+    low.narrow(high)
+}
+
+/// Returns each of a ray's eight numbers as a vector over the rays.
+#[inline(always)]
+fn transposed<S: Simd>(simd: S, rays: &[Ray; WIDTH]) -> [f32x8<S>; 8] {
+    let mut rows = [f32x8::splat(simd, 0.0); 8];
+    for (row, &Ray { origin, start, direction, end }) in rows.iter_mut().zip(rays) {
+        let numbers =
+            [origin.x, origin.y, origin.z, start, direction.x, direction.y, direction.z, end];
+        *row = f32x8::load_array(simd, numbers);
+    }
+    // Three perfect shuffles transpose eight by eight.
+    for _ in 0..3 {
+        let old = rows;
+        for pair in 0..4 {
+            (rows[2 * pair], rows[2 * pair + 1]) = old[pair].interleave(old[pair + 4]);
+        }
+    }
+    rows
+}

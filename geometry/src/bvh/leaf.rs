@@ -1,0 +1,111 @@
+//! Up to eight triangles, stored by axis so that one ray tests them all at once.
+
+use core::ops::ControlFlow;
+
+use fearless_simd::{f32x8, prelude::*, u32x8};
+
+use super::sink::Sink;
+use crate::shape::watertight::{Crossing, Shear, edge_areas};
+use crate::tree::{Extent, Lanes, WIDTH};
+use crate::{Mesh, MeshHit, Ray, Triangle};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C, align(64))]
+pub(super) struct Leaf {
+    /// By axis, then corner, then triangle.
+    pub coordinates: [[[f32; WIDTH]; 3]; 3],
+    /// The triangles' indices in the mesh, and then `VACANT`.
+    pub triangles: [u32; WIDTH],
+}
+
+const VACANT: u32 = u32::MAX;
+
+impl Leaf {
+    #[inline]
+    pub fn new(mesh: &Mesh, triangles: impl Iterator<Item = u32>) -> Self {
+        let mut leaf = Self { coordinates: Default::default(), triangles: [VACANT; WIDTH] };
+        for (lane, triangle) in (0..WIDTH).zip(triangles) {
+            leaf.triangles[lane] = triangle;
+            for (corner, &vertex) in mesh.triangles()[triangle as usize].iter().enumerate() {
+                for (axis, &coordinate) in mesh.positions()[vertex as usize].iter().enumerate() {
+                    leaf.coordinates[axis][corner][lane] = coordinate;
+                }
+            }
+        }
+        leaf
+    }
+
+    /// Yields each triangle with its index in the mesh.
+    #[inline]
+    pub fn shapes(&self) -> impl Iterator<Item = (u32, Triangle)> {
+        (0..WIDTH).take_while(|&lane| self.triangles[lane] != VACANT).map(|lane| {
+            let [x, y, z] = &self.coordinates;
+            let vertex = |corner: usize| [x[corner][lane], y[corner][lane], z[corner][lane]].into();
+            (self.triangles[lane], Triangle { vertices: [vertex(0), vertex(1), vertex(2)] })
+        })
+    }
+
+    pub fn extent(&self) -> Extent {
+        let extents = self.shapes().map(|(_, triangle)| Extent::new(triangle.bounds(), 0));
+        extents.fold(Extent::EMPTY, Extent::union)
+    }
+
+    #[inline(always)]
+    pub fn occupied<S: Simd>(&self, simd: S) -> Lanes {
+        Lanes(u32x8::load_array_ref(simd, &self.triangles).simd_ne(VACANT).to_bitmask() as u32)
+    }
+
+    /// Offers `sink` the hits of its ray `index`, which is `ray` and has the frame `axes`.
+    ///
+    /// Vectors rule out nearly every miss, and what is left is settled in double precision.
+    #[inline(always)]
+    pub fn intersect<S: Simd, K: Sink>(
+        &self,
+        simd: S,
+        (index, ray): (usize, &Ray),
+        (axes, scalar): ([usize; 3], &Shear<f32>),
+        limit: &mut f32,
+        sink: &mut K,
+    ) -> ControlFlow<()> {
+        let shear =
+            Shear { origin: splat(simd, scalar.origin), direction: splat(simd, scalar.direction) };
+        let mut sheared = [shear.origin; 3];
+        for (corner, sheared) in sheared.iter_mut().enumerate() {
+            *sheared = shear.apply([
+                f32x8::load_array_ref(simd, &self.coordinates[axes[0]][corner]),
+                f32x8::load_array_ref(simd, &self.coordinates[axes[1]][corner]),
+                f32x8::load_array_ref(simd, &self.coordinates[axes[2]][corner]),
+            ]);
+        }
+        for lane in Lanes(self.occupied(simd).0 & !certain_misses(&sheared)) {
+            let mut one = [[0.0; 3]; 3];
+            for corner in 0..3 {
+                for axis in 0..3 {
+                    one[corner][axis] = sheared[corner][axis].as_array()[lane];
+                }
+            }
+            if let Some(crossing) = Crossing::new(&one, scalar.direction[2])
+                && (Ray { end: *limit, ..*ray }).reaches(crossing.t)
+                && (!K::HALF_OPEN || crossing.survives_nudge(&one))
+            {
+                let (t, barycentrics, side) =
+                    (crossing.t, crossing.barycentrics(), crossing.side());
+                let hit = MeshHit { t, triangle: self.triangles[lane], barycentrics, side };
+                sink.offer(index, hit, limit)?;
+            }
+        }
+        ControlFlow::Continue(())
+    }
+}
+
+#[inline(always)]
+pub(super) fn splat<S: Simd>(simd: S, [x, y, z]: [f32; 3]) -> [f32x8<S>; 3] {
+    [f32x8::splat(simd, x), f32x8::splat(simd, y), f32x8::splat(simd, z)]
+}
+
+/// Returns the lanes whose edge areas have opposite signs. Zeros and NaNs prove nothing.
+#[inline(always)]
+pub(super) fn certain_misses<S: Simd>(sheared: &[[f32x8<S>; 3]; 3]) -> u32 {
+    let [u, v, w] = edge_areas(sheared);
+    (u.min(v).min(w).simd_lt(0.0) & u.max(v).max(w).simd_gt(0.0)).to_bitmask() as u32
+}

@@ -1,0 +1,83 @@
+//! What each kind of ray query does with the hits that a walk finds.
+
+use alloc::vec::Vec;
+use core::ops::ControlFlow;
+
+use crate::MeshHit;
+
+pub(super) trait Sink {
+    /// Whether to visit near boxes first, which pays if a hit shortens the ray.
+    const SORTED: bool = false;
+    /// Whether an edge or a vertex belongs to just one of the triangles round it.
+    const HALF_OPEN: bool = false;
+
+    /// Takes a hit that is in range and within `limit`, which it may lower. It breaks when it wants
+    /// no more from that ray.
+    fn offer(&mut self, ray: usize, hit: MeshHit, limit: &mut f32) -> ControlFlow<()>;
+}
+
+/// Says which hits count. Users' filters arrive as trait objects, so that the vector code is
+/// compiled once, here, with this crate's optimisation.
+pub(super) trait Filter {
+    fn accepts(&mut self, ray: usize, hit: &MeshHit) -> bool;
+}
+
+pub(super) struct Unfiltered;
+
+impl Filter for Unfiltered {
+    #[inline(always)]
+    fn accepts(&mut self, _: usize, _: &MeshHit) -> bool {
+        true
+    }
+}
+
+pub(super) type Callback<'a> = &'a mut dyn FnMut(usize, &MeshHit) -> bool;
+
+impl Filter for Callback<'_> {
+    #[inline(always)]
+    fn accepts(&mut self, ray: usize, hit: &MeshHit) -> bool {
+        self(ray, hit)
+    }
+}
+
+pub(super) struct Closest<'a, F>(pub &'a mut [Option<MeshHit>], pub F);
+
+impl<F: Filter> Sink for Closest<'_, F> {
+    const SORTED: bool = true;
+
+    #[inline(always)]
+    fn offer(&mut self, ray: usize, hit: MeshHit, limit: &mut f32) -> ControlFlow<()> {
+        let best = &mut self.0[ray];
+        // Settling ties by index makes the answer independent of the order of the walk.
+        let is_better = hit.t < *limit || best.is_none_or(|best| hit.triangle < best.triangle);
+        if is_better && self.1.accepts(ray, &hit) {
+            (*best, *limit) = (Some(hit), hit.t);
+        }
+        ControlFlow::Continue(())
+    }
+}
+
+pub(super) struct Any<'a, F>(pub &'a mut [bool], pub F);
+
+impl<F: Filter> Sink for Any<'_, F> {
+    #[inline(always)]
+    fn offer(&mut self, ray: usize, hit: MeshHit, limit: &mut f32) -> ControlFlow<()> {
+        if !self.1.accepts(ray, &hit) {
+            return ControlFlow::Continue(());
+        }
+        (self.0[ray], *limit) = (true, f32::NEG_INFINITY);
+        ControlFlow::Break(())
+    }
+}
+
+pub(super) struct Crossings(pub Vec<MeshHit>);
+
+impl Sink for Crossings {
+    const HALF_OPEN: bool = true;
+
+    #[inline(always)]
+    fn offer(&mut self, _: usize, hit: MeshHit, _: &mut f32) -> ControlFlow<()> {
+        self.0.push(hit);
+        ControlFlow::Continue(())
+    }
+}

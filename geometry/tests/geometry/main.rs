@@ -1,0 +1,12 @@
+//! Tests of the public API.
+
+mod bounds_tree;
+mod bvh;
+mod bvh_cases;
+mod frustum;
+mod mesh;
+mod normals;
+mod overlap;
+mod shape_rays;
+mod support;
+mod watertight;
