@@ -36,8 +36,8 @@ impl fmt::Display for Warning {
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum WarningKind {
-    /// A statement that OBJ does not have.
-    #[error("`{keyword}` is not an OBJ statement, so the line is skipped")]
+    /// A statement that is not read.
+    #[error("`{keyword}` is unknown or not supported, so the line is skipped")]
     #[non_exhaustive]
     UnknownStatement {
         /// Its first word.

@@ -9,7 +9,7 @@ use super::{Material, Mtl};
 use crate::loader::{Build, Source};
 use crate::name::excerpt;
 use crate::parse::Outline;
-use crate::resolve::literal_path;
+use crate::resolve::{literal_path, normalized};
 use crate::text::{is_blank, without_remark};
 use crate::warning::Warnings;
 use crate::{Error, Name, Place, Resolver, Section, Warning, WarningKind};
@@ -129,7 +129,7 @@ impl<'a> Binder<'a> {
 
     /// Adds a path to the files, and returns whether it is new.
     fn list(&mut self, path: &Path) -> bool {
-        let is_new = self.listed.insert(path.to_owned());
+        let is_new = self.listed.insert(normalized(path));
         self.files.extend(is_new.then(|| path.to_owned()));
         is_new
     }

@@ -75,10 +75,13 @@ pub(super) fn parse_map(
     let is_option = |word: &Word<'_>| look_up(OPTIONS, *word).is_some();
     let end =
         words[start + 1..].iter().position(is_option).map_or(words.len(), |at| start + 1 + at);
-    let consumed = end + parser.options(&words[end..]);
-    let last = if consumed == words.len() { end - 1 } else { words.len() - 1 };
+    // What looks like trailing options is part of the path unless it reaches to the end.
+    let mut trial =
+        Parser { statement, warnings: &mut Warnings::default(), map: parser.map.clone() };
+    let end = if end + trial.options(&words[end..]) == words.len() { end } else { words.len() };
+    parser.options(&words[end..]);
 
-    let path = statement.name(words[start].offset, words[last].end());
+    let path = statement.name(words[start].offset, words[end - 1].end());
     let (path, place) = (unquoted(path.as_bytes()), statement.place(words[start].offset));
     (!path.is_empty()).then(|| TextureMap { path: path.into(), place, ..parser.map })
 }

@@ -54,19 +54,8 @@ impl DiskResolver {
 
     /// Returns the path to open, if `path` is a regular file that may be read.
     fn check(&self, path: &Path) -> io::Result<PathBuf> {
-        let mut real = path.to_owned();
-        if let Some(root) = &self.root {
-            // Judging a missing file by the nearest folder that exists reveals nothing outside.
-            let resolve = |ancestor| Some((ancestor, fs::canonicalize(or_current(ancestor)).ok()?));
-            match path.ancestors().find_map(resolve).filter(|(_, real)| real.starts_with(root)) {
-                Some((ancestor, resolved)) if ancestor == path => real = resolved,
-                Some(_) => return Err(not_found()),
-                None => {
-                    let cause = "it lies outside the folder that files may be read from";
-                    return Err(io::Error::new(io::ErrorKind::PermissionDenied, cause));
-                }
-            }
-        }
+        let real =
+            self.root.as_ref().map_or_else(|| Ok(path.to_owned()), |root| under(root, path))?;
         match fs::metadata(&real) {
             Ok(metadata) if metadata.is_file() => Ok(real),
             Ok(_) => Err(io::Error::new(io::ErrorKind::InvalidInput, "it is not a regular file")),
@@ -125,6 +114,21 @@ impl Resolver for DiskResolver {
 
     fn open(&self, path: &Path) -> io::Result<Box<dyn Read + Send + '_>> {
         Ok(Box::new(File::open(self.check(path)?)?))
+    }
+}
+
+/// Returns `path` with its links followed, if that lies under `root`.
+fn under(root: &Path, path: &Path) -> io::Result<PathBuf> {
+    // Judging a missing file by the nearest thing that exists reveals nothing about the outside.
+    let nearest = path.ancestors().map(or_current).find(|step| step.symlink_metadata().is_ok());
+    match nearest.and_then(|step| fs::canonicalize(step).ok()).filter(|real| real.starts_with(root))
+    {
+        Some(real) if nearest == Some(path) => Ok(real),
+        Some(_) => Err(not_found()),
+        None => {
+            let cause = "it lies outside the folder that files may be read from";
+            Err(io::Error::new(io::ErrorKind::PermissionDenied, cause))
+        }
     }
 }
 

@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use std::ffi::OsString;
 use std::fmt;
 use std::io::{self, Read};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-use super::{Resolver, candidates, folded, not_found};
+use super::{Resolver, candidates, folded, normalized, not_found};
 
 /// Serves files from memory, and never touches the disk.
 ///
@@ -63,17 +63,4 @@ impl fmt::Debug for MemoryResolver {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("MemoryResolver").field("files", &self.files.keys()).finish()
     }
-}
-
-/// Works out `.` and `..`.
-fn normalized(path: &Path) -> PathBuf {
-    let mut normal = PathBuf::new();
-    for component in path.components() {
-        match component {
-            Component::CurDir => {}
-            Component::ParentDir if normal.file_name().is_some() => _ = normal.pop(),
-            _ => normal.push(component),
-        }
-    }
-    normal
 }

@@ -5,7 +5,7 @@ mod memory;
 
 use std::ffi::OsString;
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 pub use disk::DiskResolver;
 pub use memory::MemoryResolver;
@@ -82,6 +82,10 @@ fn candidates(folder: &Path, name: &[u8]) -> Vec<PathBuf> {
         return Vec::new();
     }
     let mut paths = vec![literal_path(folder, name)];
+    // Some archivers leave backslashes in file names, and Shift JIS has them inside characters.
+    if cfg!(unix) && name.contains(&b'\\') {
+        paths.push(folder.join(os_string(name)));
+    }
     let components = components(unquoted(name));
     let is_plain = |component: &&&[u8]| **component != b".." && !component.ends_with(b":");
     let plain = components.iter().rev().take(DEEPEST_TAIL).take_while(is_plain).count();
@@ -90,6 +94,19 @@ fn candidates(folder: &Path, name: &[u8]) -> Vec<PathBuf> {
     }
     paths.dedup();
     paths
+}
+
+/// Works out `.` and `..`.
+pub(crate) fn normalized(path: &Path) -> PathBuf {
+    let mut normal = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir if normal.file_name().is_some() => _ = normal.pop(),
+            _ => normal.push(component),
+        }
+    }
+    normal
 }
 
 fn os_string(bytes: &[u8]) -> OsString {

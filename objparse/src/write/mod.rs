@@ -49,6 +49,7 @@ fn write_named(out: &mut impl Write, start: &[u8], name: &[u8]) -> io::Result<()
     if is_continued(&line) {
         line.extend(b"x5C");
     }
-    line.push(b'\n');
+    // Other programs continue a line at any final backslash, so give them an empty one to take.
+    line.extend(if line.ends_with(b"\\") { &b"\n\n"[..] } else { b"\n" });
     out.write_all(&line)
 }

@@ -1,4 +1,13 @@
 //! Tests of the public API.
 
 mod cases;
+mod faults;
+mod limits;
+mod materials;
+mod mesh;
+mod numbers;
+mod peers;
+mod polygons;
+mod resolvers;
 mod support;
+mod writing;

@@ -1,6 +1,21 @@
-//! Measures that tests judge a mesh by.
+//! What the tests share.
 
-use graver_objparse::Mesh;
+use graver_objparse::{Error, Mesh, parse};
+use proptest::test_runner::{Config, RngSeed};
+
+pub const TRIANGLE: &str = "v 0 0 0\nv 1 0 0\nv 0 1 0\n";
+
+pub fn seeded() -> Config {
+    Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
+pub fn mesh(text: impl AsRef<[u8]>) -> Mesh {
+    parse(text).unwrap()
+}
+
+pub fn error(text: impl AsRef<[u8]>) -> Error {
+    parse::<Mesh>(text).map(|mesh| mesh.warnings).unwrap_err()
+}
 
 /// Returns a vertex in the file's coordinates.
 pub fn position(mesh: &Mesh, vertex: u32) -> [f64; 3] {
