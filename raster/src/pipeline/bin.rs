@@ -1,0 +1,272 @@
+//! The second phase: cull and clip the primitives, and list those that may touch each tile.
+
+use std::ops::Range;
+
+use fearless_simd::{i32x16, mask32x16, prelude::*};
+
+use super::block::{Rect, TILE_SIDE, sample_reach};
+use super::clip::Clipper;
+use super::raster::{Edge, doubled_area};
+use super::settings::Settings;
+use super::thick;
+use super::vertex::{Vertex, Vertices};
+use crate::draw::Primitive;
+use crate::pass::Command;
+use crate::simd::{array, dispatch};
+use crate::{LANES, Pass, parallel};
+
+const FEWEST_PER_JOB: usize = 2048;
+/// Bounds the memory of the empty lists, with many threads and a large target.
+const MOST_LISTS: usize = 1 << 20;
+/// Marks the corners of a clipped primitive, which are numbered within their [`Bins`].
+const CLIPPED: u32 = 1 << 31;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Grid {
+    pub columns: usize,
+    pub rows: usize,
+}
+
+impl Grid {
+    pub fn new(width: u32, height: u32) -> Self {
+        let [columns, rows] = [width, height].map(|side| (side as usize).div_ceil(TILE_SIDE));
+        Self { columns, rows }
+    }
+}
+
+/// A primitive in a tile's list. A line repeats its last corner, and a point its only one.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Entry {
+    corners: [u32; 3],
+    pub draw: u32,
+}
+
+/// The lists that one job made from a stretch of the pass's primitives.
+#[derive(Default)]
+pub(super) struct Bins {
+    tiles: Vec<Vec<Entry>>,
+    clipper: Clipper,
+    /// Where the clipper's vertices went among those of the pass.
+    first_clipped: u32,
+}
+
+impl Bins {
+    pub fn tile(&self, tile: usize) -> &[Entry] {
+        &self.tiles[tile]
+    }
+
+    /// Returns the numbers of an entry's vertices in the pass.
+    #[inline(always)]
+    pub fn corners(&self, entry: &Entry) -> [u32; 3] {
+        let corners = entry.corners;
+        if corners[0] < CLIPPED {
+            corners
+        } else {
+            array!(i in 3 => corners[i] - CLIPPED + self.first_clipped)
+        }
+    }
+}
+
+/// Fills as many of `bins` as there are jobs, and returns those.
+pub(super) fn sort<'a>(
+    bins: &'a mut Vec<Bins>,
+    grid: Grid,
+    pass: &Pass<'_>,
+    settings: &[Settings],
+    vertices: &mut Vertices,
+) -> &'a [Bins] {
+    let (total, tiles) = (pass.primitive_count(), grid.columns * grid.rows);
+    let most_jobs = (4 * parallel::thread_count() - 3).next_power_of_two().min(MOST_LISTS / tiles);
+    let jobs = total.div_ceil(FEWEST_PER_JOB).min(most_jobs);
+    bins.resize_with(bins.len().max(jobs), Bins::default);
+    let bins = &mut bins[..jobs];
+    parallel::for_each(bins.iter_mut().enumerate(), |(job, bins)| {
+        bins.tiles.resize_with(bins.tiles.len().max(tiles), Vec::new);
+        bins.tiles[..tiles].iter_mut().for_each(Vec::clear);
+        bins.clipper.positions.clear();
+        bins.clipper.varyings.clear();
+        let share = total.div_ceil(jobs);
+        let (start, end) = (job * share, (job + 1) * share);
+        let first = pass.commands.partition_point(|command| command.primitives.end <= start);
+        for (draw, command) in pass.commands.iter().enumerate().skip(first) {
+            let all = &command.primitives;
+            if all.start >= end {
+                break;
+            }
+            let reach = sample_reach(pass.samples.count());
+            let (settings, draw) = (&settings[draw], draw as u32);
+            let mut sorter = Sorter { bins, grid, command, settings, vertices, draw, reach };
+            sorter.add_all(start.max(all.start) - all.start..end.min(all.end) - all.start);
+        }
+    });
+    for bins in &mut *bins {
+        bins.first_clipped = vertices.append(&bins.clipper.positions, &bins.clipper.varyings);
+    }
+    bins
+}
+
+/// Sorts the primitives of one draw.
+struct Sorter<'a> {
+    bins: &'a mut Bins,
+    grid: Grid,
+    command: &'a Command<'a>,
+    settings: &'a Settings,
+    vertices: &'a Vertices,
+    draw: u32,
+    reach: i32,
+}
+
+impl Sorter<'_> {
+    fn add_all(&mut self, mut primitives: Range<usize>) {
+        if self.settings.scissor.is_empty() {
+            return;
+        }
+        let count = self.command.state.primitive.corners();
+        if count == 3 && primitives.len() >= LANES {
+            dispatch!(simd => while primitives.len() >= LANES {
+                self.add_triangles(simd, primitives.start);
+                primitives.start += LANES;
+            });
+        }
+        for primitive in primitives {
+            self.add(
+                [0, 1, 2].map(|corner| self.corner(primitive * count + corner.min(count - 1))),
+            );
+        }
+    }
+
+    /// Returns the pass's number for the vertex at a place in the draw.
+    #[inline(always)]
+    fn corner(&self, place: usize) -> u32 {
+        let first = self.command.vertices.start as u32;
+        match &self.command.indices {
+            Some(indices) => indices[place] - self.command.index_base + first,
+            None => place as u32 + first,
+        }
+    }
+
+    /// Settles a vector of triangles at once, as far as they are small and lie in one tile.
+    #[inline(always)]
+    fn add_triangles<S: Simd>(&mut self, simd: S, first: usize) {
+        let mut corners = [[0; 3]; LANES];
+        let (places, base) = (corners.as_flattened_mut(), self.command.vertices.start as u32);
+        if let Some(indices) = &self.command.indices {
+            let base = base.wrapping_sub(self.command.index_base);
+            for (corner, index) in places.iter_mut().zip(&indices[3 * first..][..3 * LANES]) {
+                *corner = index.wrapping_add(base);
+            }
+        } else {
+            for (place, corner) in places.iter_mut().enumerate() {
+                *corner = base + (3 * first + place) as u32;
+            }
+        }
+        let positions = &self.vertices.positions[..];
+        let mut points = [[[0; 2]; LANES]; 3];
+        for (lane, corners) in corners.iter().enumerate() {
+            for corner in 0..3 {
+                points[corner][lane] = positions[corners[corner] as usize].point;
+            }
+        }
+        let [(ax, ay), (bx, by), (cx, cy)] = array!(corner in 3 => {
+            let (first, second) = points[corner].as_flattened().split_at(LANES);
+            i32x16::from_slice(simd, first).deinterleave(i32x16::from_slice(simd, second))
+        });
+
+        let (left, right) = (ax.min(bx).min(cx), ax.max(bx).max(cx));
+        let (top, bottom) = (ay.min(by).min(cy), ay.max(by).max(cy));
+        let needs_clipping = left.simd_eq(Vertex::OUTSIDE);
+        let area_overflows = ((right - left) | (bottom - top)).simd_ge(1 << 15);
+        let area = (bx - ax) * (cy - ay) - (cx - ax) * (by - ay);
+        let faces = (area.simd_gt(0) & mask32x16::splat(simd, self.settings.draws_clockwise))
+            | (area.simd_lt(0) & mask32x16::splat(simd, self.settings.draws_counterclockwise));
+
+        let Rect { low, high } = self.settings.scissor;
+        let left = ((left + (255 - self.reach)) >> 8).max(low[0]);
+        let top = ((top + (255 - self.reach)) >> 8).max(low[1]);
+        let right = ((right + self.reach) >> 8).min(high[0]);
+        let bottom = ((bottom + self.reach) >> 8).min(high[1]);
+        let visible = left.simd_le(right) & top.simd_le(bottom) & (faces | area_overflows);
+        let in_one_tile = ((left ^ right) | (top ^ bottom)).simd_lt(TILE_SIDE as i32);
+        let simple = (in_one_tile & !(needs_clipping | area_overflows)).to_bitmask();
+        let shift = TILE_SIDE.ilog2();
+        let tiles = *((top >> shift) * self.grid.columns as i32 + (left >> shift));
+
+        let mut remaining = (visible | needs_clipping).to_bitmask();
+        while remaining != 0 {
+            let lane = remaining.trailing_zeros() as usize % LANES;
+            remaining &= remaining - 1;
+            if simple >> lane & 1 == 1 {
+                self.bins.tiles[tiles[lane] as usize]
+                    .push(Entry { corners: corners[lane], draw: self.draw });
+            } else {
+                self.add(corners[lane]);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn add(&mut self, corners: [u32; 3]) {
+        let vertices = array!(corner in 3 => self.vertices.positions[corners[corner] as usize]);
+        if vertices.iter().all(|vertex| vertex.outside_planes().is_none()) {
+            self.add_projected(corners, vertices);
+        } else {
+            self.add_clipped(corners);
+        }
+    }
+
+    #[inline(never)]
+    fn add_clipped(&mut self, corners: [u32; 3]) {
+        let count = self.command.state.primitive.corners();
+        let first = self.bins.clipper.positions.len();
+        self.bins.clipper.clip(&corners[..count], self.command, self.settings, self.vertices);
+        for last in first + count - 1..self.bins.clipper.positions.len() {
+            let piece = [first, if count == 3 { last - 1 } else { last }, last];
+            let vertices = piece.map(|corner| self.bins.clipper.positions[corner]);
+            self.add_projected(piece.map(|corner| corner as u32 | CLIPPED), vertices);
+        }
+    }
+
+    #[inline(always)]
+    fn add_projected(&mut self, corners: [u32; 3], [a, b, c]: [Vertex; 3]) {
+        let entry = Entry { corners, draw: self.draw };
+        let primitive = self.command.state.primitive;
+        if primitive == Primitive::Triangle {
+            let (a, b, c) = (a.point, b.point, c.point);
+            let (bounds, area) = (Rect::around([a, b, c], self.reach), doubled_area([a, b, c]));
+            if area > 0 && self.settings.draws_clockwise {
+                self.add_polygon(entry, bounds, [a, b, c]);
+            } else if area < 0 && self.settings.draws_counterclockwise {
+                self.add_polygon(entry, bounds, [a, c, b]);
+            }
+        } else {
+            let [a, b, c, d] = thick::rectangle(primitive, a, b).map(|vertex| vertex.point);
+            let bounds =
+                Rect::around([a, b, c], self.reach).union(Rect::around([d; 3], self.reach));
+            self.add_polygon(entry, bounds, [d, c, b, a]);
+        }
+    }
+
+    /// Lists an entry in the tiles that a clockwise convex polygon may touch.
+    #[inline(always)]
+    fn add_polygon<const N: usize>(&mut self, entry: Entry, bounds: Rect, points: [[i32; 2]; N]) {
+        let bounds = bounds.intersection(self.settings.scissor);
+        if bounds.is_empty() {
+            return;
+        }
+        let Rect { low, high } = bounds.in_units_of(TILE_SIDE);
+        let has_corners_to_spare = low[0] < high[0] && low[1] < high[1];
+        for row in low[1]..high[1] + 1 {
+            for column in low[0]..high[0] + 1 {
+                let misses = |side: usize| {
+                    let origin = [column, row].map(|tile| tile * TILE_SIDE as i32 * 256);
+                    let relative = |[x, y]: [i32; 2]| [x - origin[0], y - origin[1]];
+                    let edge = Edge::new(relative(points[side]), relative(points[(side + 1) % N]));
+                    edge.origin + edge.most_gained_over(TILE_SIDE as i32) < 0
+                };
+                if !(has_corners_to_spare && (0..N).any(misses)) {
+                    self.bins.tiles[row as usize * self.grid.columns + column as usize].push(entry);
+                }
+            }
+        }
+    }
+}

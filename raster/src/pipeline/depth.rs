@@ -1,0 +1,88 @@
+//! Depth as a plane, and its test. Depths lie in [0, 1], where floats sort as their bits do.
+
+use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*};
+
+use super::block::SAMPLE_OFFSETS;
+use crate::Compare;
+
+/// Every comparison as one range check on the difference of two depths' bits.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct DepthTest {
+    shift: i32,
+    limit: i32,
+    pub writes: bool,
+}
+
+impl DepthTest {
+    /// Returns none if the test would do nothing.
+    pub fn new(compare: Compare, writes: bool) -> Option<Self> {
+        let (first, last) = match compare {
+            Compare::Less => (i32::MIN, -1),
+            Compare::LessEqual => (i32::MIN, 0),
+            Compare::Equal => (0, 0),
+            Compare::GreaterEqual => (0, i32::MAX),
+            Compare::Greater => (1, i32::MAX),
+            Compare::NotEqual => (1, -1),
+            Compare::Never => (i32::MAX, i32::MAX),
+            Compare::Always if writes => (i32::MIN, i32::MAX),
+            Compare::Always => return None,
+        };
+        let shift = i32::MIN.wrapping_sub(first);
+        Some(Self { shift, limit: last.wrapping_add(shift), writes })
+    }
+
+    /// Returns the `covered` lanes that pass, and stores their depth if this test writes.
+    #[inline(always)]
+    pub fn apply<S: Simd>(
+        self,
+        covered: mask32x16<S>,
+        depth: i32x16<S>,
+        stored: &mut [i32; 16],
+    ) -> mask32x16<S> {
+        let old = i32x16::load_array_ref(depth.simd, stored);
+        let passed = covered & (depth - old + self.shift).simd_le(self.limit);
+        if self.writes {
+            *stored = *passed.select(depth, old);
+        }
+        passed
+    }
+}
+
+/// A triangle's depth at the tile's first pixel, and its change for each pixel across and down.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct DepthPlane {
+    pub origin: f32,
+    pub gradient: [f32; 2],
+}
+
+impl DepthPlane {
+    /// Adds the bias of [`Draw::with_depth_bias`](crate::Draw::with_depth_bias).
+    #[inline(always)]
+    pub fn biased(mut self, [constant, slope]: [f32; 2], deepest: f32) -> Self {
+        let power_of_two = f32::from_bits(deepest.to_bits() & f32::INFINITY.to_bits());
+        let steepest = self.gradient[0].abs().max(self.gradient[1].abs());
+        self.origin += constant * power_of_two * f32::EPSILON + slope * steepest;
+        self
+    }
+
+    /// Returns the bits of the depth at one sample of each pixel.
+    #[inline(always)]
+    pub fn at<S: Simd, const SAMPLES: usize>(
+        self,
+        [x, y]: [f32x16<S>; 2],
+        sample: usize,
+    ) -> i32x16<S> {
+        let [across, down] = self.gradient;
+        let mut depth = x.mul_add(across, y.mul_add(down, self.origin));
+        if SAMPLES > 1 {
+            let [right, below] = SAMPLE_OFFSETS[sample];
+            depth += across * (right as f32 / 256.0) + down * (below as f32 / 256.0);
+        }
+        clamp(depth.bitcast())
+    }
+}
+
+#[inline(always)]
+pub(super) fn clamp<S: Simd>(bits: i32x16<S>) -> i32x16<S> {
+    bits.max(0).min(1_f32.to_bits().cast_signed())
+}

@@ -1,0 +1,1 @@
+//! The vector levels agree.

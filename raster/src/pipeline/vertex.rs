@@ -1,0 +1,173 @@
+//! The first phase: run the vertex shaders, and project their positions to the window.
+
+use bytemuck::{Pod, Zeroable};
+use fearless_simd::{f32x4, f32x16, i32x16, mask32x16, prelude::*};
+
+use super::clip;
+use super::settings::Settings;
+use crate::error::zeroed;
+use crate::pass::{Command, Sources};
+use crate::simd::{dispatch, shuffle_floats};
+use crate::{Error, Pass, parallel};
+
+const VERTICES_PER_JOB: usize = 2048;
+const VERTICES_PER_CALL: usize = 256;
+/// Interpolation loads eight varyings at a time, whatever the stride.
+const VARYING_PADDING: usize = 8;
+
+/// The pixels within which a vertex needs no clipping. With room for thick lines the band is under
+/// 2¹⁵ pixels across, so an edge function changes by less than 2³⁰ over a tile.
+pub(super) const GUARD_BAND: [f32; 2] = [-7000.0, 23_384.0];
+
+/// A position in the window, or a note of the planes that it lies outside.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Vertex {
+    pub point: [i32; 2],
+    pub depth: f32,
+    pub inverse_w: f32,
+}
+
+impl Vertex {
+    /// The x of a vertex that needs clipping. Its y is then a set of planes.
+    pub const OUTSIDE: i32 = i32::MIN;
+
+    pub fn outside_planes(&self) -> Option<i32> {
+        (self.point[0] == Self::OUTSIDE).then_some(self.point[1])
+    }
+}
+
+/// The shaded vertices of a whole pass, and after them those that clipping made.
+#[derive(Default)]
+pub(super) struct Vertices {
+    pub positions: Vec<Vertex>,
+    pub varyings: Vec<f32>,
+    /// The most varyings that any of the pass's shaders has.
+    pub stride: usize,
+    count: usize,
+}
+
+impl Vertices {
+    pub fn shade(&mut self, pass: &Pass<'_>, settings: &[Settings]) -> Result<(), Error> {
+        let stride = pass.commands.iter().map(|command| command.varyings).fold(1, usize::max);
+        let count = pass.vertex_count();
+        (self.stride, self.count) = (stride, count);
+        make_room(&mut self.positions, count)?;
+        make_room(
+            &mut self.varyings,
+            count.saturating_mul(stride).saturating_add(VARYING_PADDING),
+        )?;
+
+        let positions = self.positions[..count].chunks_mut(VERTICES_PER_JOB);
+        let jobs = positions.zip(self.varyings.chunks_mut(VERTICES_PER_JOB * stride)).enumerate();
+        parallel::for_each(jobs, |(job, (positions, varyings))| {
+            let start = job * VERTICES_PER_JOB;
+            let mut draw = pass.commands.partition_point(|command| command.vertices.end <= start);
+            let (mut done, mut numbers) = (0, [0; VERTICES_PER_CALL]);
+            while done < positions.len() {
+                let command = &pass.commands[draw];
+                let left = command.vertices.end - (start + done);
+                let count = left.min(positions.len() - done).min(VERTICES_PER_CALL);
+                let indices = command.shader_indices(start + done, &mut numbers[..count]);
+                let positions = bytemuck::cast_slice_mut(&mut positions[done..][..count]);
+                command.program.vertices(
+                    indices,
+                    positions,
+                    &mut varyings[done * stride..],
+                    stride,
+                );
+                project(positions, &settings[draw]);
+                done += count;
+                draw += usize::from(count == left);
+            }
+        });
+        Ok(())
+    }
+
+    /// Adds vertices that clipping made, and returns the number of the first.
+    pub fn append(&mut self, positions: &[Vertex], varyings: &[f32]) -> u32 {
+        let first = self.count;
+        self.count += positions.len();
+        self.positions.resize(self.positions.len().max(self.count), Vertex::zeroed());
+        self.varyings
+            .resize(self.varyings.len().max(self.count * self.stride + VARYING_PADDING), 0.0);
+        self.positions[first..self.count].copy_from_slice(positions);
+        self.varyings[first * self.stride..][..varyings.len()].copy_from_slice(varyings);
+        first as u32
+    }
+}
+
+/// Ensures `length` elements, without keeping or touching their values.
+fn make_room<T: Zeroable>(buffer: &mut Vec<T>, length: usize) -> Result<(), Error> {
+    if buffer.len() < length {
+        *buffer = Vec::new();
+        *buffer = zeroed(length.saturating_add(length / 8))?;
+    }
+    Ok(())
+}
+
+impl Command<'_> {
+    /// Returns what the shader knows the pass's vertices as, from `first` on, as many as `scratch` holds.
+    pub(super) fn shader_indices<'a>(&'a self, first: usize, scratch: &'a mut [u32]) -> &'a [u32] {
+        let skipped = first - self.vertices.start;
+        match &self.sources {
+            Sources::List(list) => &list[skipped..][..scratch.len()],
+            Sources::Range(range) => {
+                for (offset, index) in scratch.iter_mut().enumerate() {
+                    *index = range.start + (skipped + offset) as u32;
+                }
+                scratch
+            }
+        }
+    }
+}
+
+/// Replaces each clip-space position by the bits of its [`Vertex`].
+fn project(positions: &mut [[f32; 4]], settings: &Settings) {
+    let (fours, rest) = positions.as_chunks_mut::<4>();
+    dispatch!(simd => {
+        for four in fours {
+            project_four(simd, four, settings);
+        }
+        if let Some(&first) = rest.first() {
+            let mut four = [first; 4];
+            four[..rest.len()].copy_from_slice(rest);
+            project_four(simd, &mut four, settings);
+            rest.copy_from_slice(&four[..rest.len()]);
+        }
+    });
+}
+
+/// Uses no fused multiply-add, so that every processor snaps to the same point.
+#[inline(always)]
+fn project_four<S: Simd>(simd: S, four: &mut [[f32; 4]; 4], settings: &Settings) {
+    let ([scale_x, scale_y], [center_x, center_y]) = (settings.scale, settings.center);
+    let [low, high] = GUARD_BAND;
+    let clip = f32x16::from_slice(simd, four.as_flattened());
+    let numerators = mask32x16::from_bitmask(simd, 0x7777).select(clip, f32x16::splat(simd, 1.0));
+    let window = numerators / shuffle_floats(clip, [3; 4])
+        * repeat(simd, [scale_x, scale_y, 1.0, 1.0])
+        + repeat(simd, [center_x, center_y, 0.0, 0.0]);
+    let inside = window.simd_ge(repeat(simd, [low, low, 0.0, f32::from_bits(1)]))
+        & window.simd_le(repeat(simd, [high, high, 1.0, f32::MAX]));
+    let snapped = (window * 256.0).round_ties_even().to_int::<i32x16<S>>() - 128;
+    let projected = mask32x16::from_bitmask(simd, 0x3333).select(snapped.bitcast(), window);
+    projected.store_slice(four.as_flattened_mut());
+    if !inside.all_true() {
+        mark_outside(four, bytemuck::cast(*clip), inside.to_bitmask(), settings);
+    }
+}
+
+#[inline(always)]
+fn repeat<S: Simd>(simd: S, values: [f32; 4]) -> f32x16<S> {
+    f32x16::block_splat(f32x4::simd_from(simd, values))
+}
+
+#[inline(never)]
+fn mark_outside(four: &mut [[f32; 4]; 4], clip: [[f32; 4]; 4], inside: u64, settings: &Settings) {
+    for (slot, vertex) in bytemuck::cast_slice_mut::<_, Vertex>(four).iter_mut().enumerate() {
+        if inside >> (4 * slot) & 15 != 15 {
+            vertex.point = [Vertex::OUTSIDE, clip::outside_planes(clip[slot], settings)];
+        }
+    }
+}
