@@ -1,7 +1,6 @@
 //! Faults that a load survives.
 
 use std::fmt;
-use std::mem::discriminant;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -174,9 +173,13 @@ impl Warnings {
             }
             return;
         }
-        if self.habits.iter().all(|seen| discriminant(&seen.kind) != discriminant(&kind)) {
+        if !self.has_habit(&kind) {
             self.habits.push(Warning { kind, place: place() });
         }
+    }
+
+    pub fn has_habit(&self, kind: &WarningKind) -> bool {
+        self.habits.iter().any(|seen| seen.kind == *kind)
     }
 
     /// Takes over the warnings of a block.

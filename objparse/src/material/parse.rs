@@ -104,12 +104,12 @@ impl Parser {
         let Some(keyword) = statement.words().next() else { return Ok(()) };
         if keyword.is("newmtl") {
             self.close_material();
-            let place = statement.place(statement.start_after(keyword));
+            let place = statement.place_after(keyword);
             self.open = Some((Material::new(statement.name_after(keyword)), place));
         } else if let Err(expected) = self.property(statement, keyword) {
             refuse_other_formats(statement)?;
             let kind = WarningKind::InvalidValue { keyword: excerpt(keyword.text), expected };
-            self.warnings.add(kind, || statement.place(statement.start_after(keyword)));
+            self.warnings.add(kind, || statement.place_after(keyword));
         }
         Ok(())
     }

@@ -86,6 +86,12 @@ pub struct Part {
 /// Below this many items, a job is not worth sharing between threads.
 const SHARED_FROM: usize = 1 << 14;
 
+/// Brings into cache what `look` reads for each item. A loop this tight overlaps its misses, where
+/// the real work on a file with shuffled faces would wait for them one by one.
+fn warm_up<T>(items: &[T], look: impl Fn(&T) -> u32) {
+    std::hint::black_box(items.iter().fold(0, |all, item| all | look(item)));
+}
+
 fn is_finite<const N: usize>(values: &[f32; N]) -> bool {
     values.iter().all(|value| value.is_finite())
 }

@@ -6,10 +6,13 @@
 use std::ops::Range;
 
 use super::weld::{Numbering, Welder};
-use super::{Mesh, Part, SHARED_FROM};
+use super::{Mesh, Part, SHARED_FROM, warm_up};
 use crate::parse::{Element, Run};
 use crate::triangulate::Triangulator;
 use crate::{Section, section, threads};
+
+/// Few enough that their positions stay in cache.
+const FANS_IN_BATCH: usize = 256;
 
 /// Fans of one size that follow each other.
 struct Fans {
@@ -88,8 +91,11 @@ fn mend(fans: &[Fans], triangles: &mut [[u32; 3]], offset: usize, positions: &[[
     let (mut triangulator, mut tangled) = (Triangulator::default(), 0);
     for Fans { triangles: range, triangles_in_each } in fans {
         let run = &mut triangles[range.start - offset..range.end - offset];
-        for fan in run.chunks_exact_mut(*triangles_in_each) {
-            tangled += usize::from(!triangulator.mend_fan(fan, position));
+        for batch in run.chunks_mut(FANS_IN_BATCH * triangles_in_each) {
+            warm_up(batch.as_flattened(), |&vertex| positions[vertex as usize][1].to_bits());
+            for fan in batch.chunks_exact_mut(*triangles_in_each) {
+                tangled += usize::from(!triangulator.mend_fan(fan, position));
+            }
         }
     }
     tangled

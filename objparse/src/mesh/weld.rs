@@ -6,6 +6,8 @@
 
 use std::collections::HashMap;
 
+use super::warm_up;
+
 /// Marks the number of a split, until it is known how many vertices come before the splits.
 const SPLIT: u32 = 1 << 31;
 const UNUSED: u32 = 0;
@@ -57,6 +59,7 @@ impl Welder {
         } else if attributes.is_empty() {
             corners.for_each(|(vertex, position)| *vertex = self.vertex(position, [0; 2]));
         } else {
+            warm_up(positions, |&position| self.firsts[position as usize - 1].next);
             for ((vertex, position), &attributes) in corners.zip(attributes) {
                 *vertex = self.vertex(position, attributes);
             }

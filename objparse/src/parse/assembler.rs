@@ -218,9 +218,10 @@ impl<'a> Assembler<'a> {
                 Item::Object(name) => self.state.object = named(name),
                 Item::Group(name) => self.state.group = named(name),
                 Item::Smoothing(group) => self.state.smoothing = Some(group),
-                Item::Material(name, mut place) => {
-                    place.settle(&self.file, parsed.lines_before);
-                    self.state.material = named(name).map(|name| self.material_number(name, place));
+                Item::Material(name, bookmark) => {
+                    let place = || bookmark.place_of_value(parsed.text.bytes()).unwrap_or_default();
+                    let number = |name| self.material_number(name, place, parsed.lines_before);
+                    self.state.material = named(name).map(number);
                 }
                 Item::Library(name, mut place) => {
                     place.settle(&self.file, parsed.lines_before);
@@ -230,8 +231,15 @@ impl<'a> Assembler<'a> {
         }
     }
 
-    fn material_number(&mut self, name: Name, place: Place) -> usize {
+    fn material_number(
+        &mut self,
+        name: Name,
+        place: impl FnOnce() -> Place,
+        lines_before: usize,
+    ) -> usize {
         *self.material_numbers.entry(name).or_insert_with_key(|name| {
+            let mut place = place();
+            place.settle(&self.file, lines_before);
             self.outline.materials.push((name.clone(), place));
             self.outline.materials.len() - 1
         })

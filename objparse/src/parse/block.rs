@@ -4,8 +4,9 @@
 //! A relative index cannot be settled until the blocks before are counted. Until then it is held
 //! as `RELATIVE` plus its distance from the block's start, which no absolute index can reach.
 
-use super::{fast, general};
-use crate::text::{Statement, Statements, Text};
+use super::fast::FastParser;
+use super::general;
+use crate::text::{Bookmark, Statement, Statements, Text};
 use crate::warning::Warnings;
 use crate::{Error, MAX_COUNT, Name, Place};
 
@@ -38,11 +39,16 @@ pub(crate) struct Run<'a> {
 /// A statement other than a vertex, or several that make a [`Run`].
 #[derive(Debug)]
 pub(super) enum Item {
-    Elements { element: Element, size: usize, count: usize },
+    Elements {
+        element: Element,
+        size: usize,
+        count: usize,
+    },
     Object(Name),
     Group(Name),
     Smoothing(u32),
-    Material(Name, Place),
+    /// Only the first use of a name needs a place, so the others are spared making one.
+    Material(Name, Bookmark),
     Library(Name, Place),
 }
 
@@ -78,10 +84,9 @@ impl Block {
     pub(super) fn parse(&mut self, text: &Text) {
         self.clear();
         let mut statements = Statements::new(text.bytes());
+        let mut fast = FastParser::default();
         while self.error.is_none() {
-            let (bytes, lines) = fast::parse_lines(&text.padded()[statements.offset..], self);
-            statements.offset += bytes;
-            statements.lines += lines;
+            fast.parse(text.padded(), &mut statements, self);
             let Some(statement) = statements.next() else { break };
             self.error = general::parse_statement(&statement, self).err();
         }
@@ -156,6 +161,7 @@ impl Block {
             {
                 *count += more;
             }
+            _ if more == 0 => {}
             _ => self.items.push(Item::Elements { element: kind, size: corners, count: more }),
         }
     }

@@ -15,7 +15,6 @@ pub(super) fn parse_statement(statement: &Statement<'_>, block: &mut Block) -> R
     let Some(keyword) = words.next() else { return Ok(()) };
     let mut parser = Parser { statement, keyword, words, block };
     let name = || statement.name_after(keyword);
-    let place = || statement.place(statement.start_after(keyword));
     match keyword.lowercase(&mut [0; 16]) {
         b"v" => parser.position()?,
         b"vt" => {
@@ -32,8 +31,8 @@ pub(super) fn parse_statement(statement: &Statement<'_>, block: &mut Block) -> R
         b"s" => parser.smoothing(),
         b"o" => block.items.push(Item::Object(name())),
         b"g" => block.items.push(Item::Group(name())),
-        b"usemtl" => block.items.push(Item::Material(name(), place())),
-        b"mtllib" => block.items.push(Item::Library(name(), place())),
+        b"usemtl" => block.items.push(Item::Material(name(), statement.bookmark())),
+        b"mtllib" => block.items.push(Item::Library(name(), statement.place_after(keyword))),
         b"vp" | b"cstype" | b"deg" | b"bmat" | b"step" | b"curv" | b"curv2" | b"surf" | b"parm"
         | b"trim" | b"hole" | b"scrv" | b"sp" | b"end" | b"con" | b"mg" | b"ctech" | b"stech" => {
             parser.warn(WarningKind::FreeForm, keyword);

@@ -6,6 +6,7 @@
 
 mod assembler;
 mod block;
+mod cursor;
 mod fast;
 mod general;
 mod pipeline;

@@ -12,6 +12,7 @@ fn number() -> impl Strategy<Value = String> {
     prop_oneof![
         20 => "-?[0-9]{1,2}(\\.[0-9]{1,9})?",
         4 => "[-+]?[0-9]{1,10}\\.[0-9]{0,18}(e-?[0-9])?",
+        2 => "-?[0-9]{1,4}(,[0-9]{1,4})?([eE][-+]?[0-2]?[0-9])?",
         1 => select(&["nan", "1,5", "1.#INF", "1e39", "16777217", "-0"][..]).prop_map(String::from),
     ]
 }
@@ -36,6 +37,7 @@ fn statement() -> impl Strategy<Value = String> {
         20 => with("v", number().boxed(), 4..9),
         // Far enough out to need an origin, or nearly so.
         40 => "v 7000[0-1]\\.[0-9]{6} 2[0-9]\\.[0-9]{3} 5",
+        10 => "v( -?[0-9]{1,4}(,[0-9]{1,4})?){3}",
         40 => with("vt", number().boxed(), 1..5),
         40 => with("vn", number().boxed(), 3..5),
         100 => with("f", corner().boxed(), 2..7),
@@ -48,7 +50,7 @@ fn statement() -> impl Strategy<Value = String> {
 }
 
 fn file() -> impl Strategy<Value = String> {
-    let ending = select(&["\n", "\n", "\r\n", "\r", " \n", " \r\n"][..]);
+    let ending = select(&["\n", "\n", "\r\n", "\r", " \n", "\n\t ", " \r\n"][..]);
     let lines = prop::collection::vec((statement(), ending), 0..50);
     (lines, 0..2usize).prop_map(|(lines, cut)| {
         let start = "v 70000.1 21 5\nv 70000.2 22 5\nv 70001.3 21 5\n".to_owned();
@@ -99,7 +101,7 @@ proptest! {
     #[test]
     fn the_fast_parser_agrees_with_the_general_one(text in file()) {
         // The fast parser declines keywords in capitals.
-        let lines = text.split_inclusive(['\n', '\r']);
+        let lines = text.split_inclusive(['\n', '\r', ' ']);
         let capitalized: String = lines.map(|line| match line.split_at_checked(1) {
             Some((first @ ("v" | "f"), rest)) => first.to_uppercase() + rest,
             _ => line.to_owned(),

@@ -8,5 +8,6 @@ mod statement;
 pub(crate) use blocks::{Blocks, PADDING, Text};
 pub(crate) use format::refuse_other_formats;
 pub(crate) use statement::{
-    Statement, Statements, Word, Words, blank_length, is_blank, is_continued, without_remark,
+    Bookmark, Statement, Statements, Word, Words, blank_length, is_blank, is_continued,
+    without_remark,
 };

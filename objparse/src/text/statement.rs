@@ -106,7 +106,7 @@ impl<'a> Iterator for Statements<'a> {
         for at in backslashes {
             text.to_mut()[at] = b' ';
         }
-        Some(Statement { raw, text, line })
+        Some(Statement { raw, text, start, line })
     }
 }
 
@@ -114,7 +114,23 @@ pub(crate) struct Statement<'a> {
     raw: &'a [u8],
     /// The same, with blanks for the backslashes that join its lines.
     text: Cow<'a, [u8]>,
+    start: usize,
     line: usize,
+}
+
+/// Where a statement starts in its block.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Bookmark {
+    offset: usize,
+    line: usize,
+}
+
+impl Bookmark {
+    /// Returns the place of what follows the statement's keyword.
+    pub fn place_of_value(self, text: &[u8]) -> Option<Place> {
+        let statement = Statements { text, offset: self.offset, lines: self.line - 1 }.next()?;
+        Some(statement.place_after(statement.words().next()?))
+    }
 }
 
 impl Statement<'_> {
@@ -151,8 +167,16 @@ impl Statement<'_> {
         self.name(self.start_after(word), self.text.len())
     }
 
-    /// Returns the offset of whatever follows `word`.
-    pub fn start_after(&self, word: Word<'_>) -> usize {
+    pub fn bookmark(&self) -> Bookmark {
+        Bookmark { offset: self.start, line: self.line }
+    }
+
+    /// Returns the place of whatever follows `word`.
+    pub fn place_after(&self, word: Word<'_>) -> Place {
+        self.place(self.start_after(word))
+    }
+
+    fn start_after(&self, word: Word<'_>) -> usize {
         let mut words = Words { offset: word.end(), ..self.words() };
         words.skip_blanks();
         words.offset

@@ -24,6 +24,7 @@ proptest! {
     fn floats_equal_the_standard_librarys(text in prop_oneof![
         "-?[0-9]{1,9}\\.[0-9]{1,17}",
         "[-+]?[0-9]{0,20}\\.?[0-9]{1,20}([eE][-+]?[0-9]|e-[0-9]{2,3})?",
+        "-?[0-9]{1,3}\\.[0-9]{1,13}e[-+]?0?[0-3]?[0-9]",
         near_a_tie(),
     ]) {
         prop_assume!(text.parse::<f32>().unwrap().is_finite());

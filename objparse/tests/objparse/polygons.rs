@@ -79,6 +79,12 @@ proptest! {
     ) {
         let (outline, cells) = around_cells(&steps, &merges);
         check(&outline, cells, first);
+
+        // Tilted and rounded as a file would have it, corners are only nearly in line.
+        let (sin, cos) = (first as f64).sin_cos();
+        let tilted = outline.iter().map(|[x, y]| (x * cos - y * sin, x * sin + y * cos));
+        let corners: Vec<_> = tilted.map(|(x, y)| [0.6 * x, y, 0.8 * x]).collect();
+        prop_assert!((area(&mesh(as_file(&corners))) - cells).abs() < 1e-3);
     }
 
     #[test]
@@ -131,8 +137,12 @@ fn corners_along_an_edge_make_no_empty_triangle() {
     }
 }
 
-fn as_file(outline: &[[f64; 2]]) -> String {
-    let vertices: String = outline.iter().map(|[x, y]| format!("v {x} 0 {y}\n")).collect();
+fn flat(outline: &[[f64; 2]]) -> Vec<[f64; 3]> {
+    outline.iter().map(|&[x, y]| [x, 0.0, y]).collect()
+}
+
+fn as_file(outline: &[[f64; 3]]) -> String {
+    let vertices: String = outline.iter().map(|[x, y, z]| format!("v {x} {y} {z}\n")).collect();
     (1..=outline.len()).fold(vertices + "f", |text, index| text + &format!(" {index}"))
 }
 
@@ -148,7 +158,7 @@ fn the_largest_faces_are_cut_exactly() {
     let spiral: Outline = arm(3.0).chain(arm(0.0).collect::<Outline>().into_iter().rev()).collect();
     for outline in [star, comb, spiral] {
         let outline: Outline = outline.iter().map(|p| p.map(|x| f64::from(x as f32))).collect();
-        let mesh = mesh(as_file(&outline));
+        let mesh = mesh(as_file(&flat(&outline)));
         assert_eq!(mesh.warnings, []);
         assert!((area(&mesh) / shoelace(&outline) - 1.0).abs() < 1e-9);
     }
@@ -157,7 +167,7 @@ fn the_largest_faces_are_cut_exactly() {
 #[test]
 fn a_huge_tangle_is_cut_short_with_a_warning() {
     let scribble = |i: u64| [i * i * 7919 % 10_007, i * i * i % 9973].map(|x| x as f64);
-    let mesh = mesh(as_file(&(0..20_000).map(scribble).collect::<Outline>()));
+    let mesh = mesh(as_file(&flat(&(0..20_000).map(scribble).collect::<Outline>())));
     assert_eq!(mesh.triangles.len(), 19_998);
     assert!(matches!(mesh.warnings[0].kind(), WarningKind::TangledFaces { count: 1, .. }));
 }
