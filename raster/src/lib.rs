@@ -14,6 +14,7 @@ mod pixel;
 mod program;
 mod shader;
 mod simd;
+mod sprite;
 mod target;
 mod texture;
 
@@ -24,6 +25,7 @@ pub use lanes::{Float, Float2, Float3, Float4, LANES, Lanes, Mask, Uint, vectori
 pub use pass::{Pass, Samples};
 pub use pipeline::Rasterizer;
 pub use shader::{Fragment, Shader, ShaderOutput};
+pub use sprite::{Sprite, SpriteLayer};
 pub use target::Target;
 pub use texture::{Filter, Sampler, Texture, Wrap};
 
