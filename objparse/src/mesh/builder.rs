@@ -139,6 +139,9 @@ impl Build for Mesh {
             files: bound.files,
         };
         sort_by_material(&mut mesh);
+        // These grew by doubling, and the caller may keep them for long.
+        mesh.positions.shrink_to_fit();
+        mesh.triangles.shrink_to_fit();
         Ok(mesh)
     }
 

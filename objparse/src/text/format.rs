@@ -9,7 +9,7 @@ pub(crate) fn refuse_other_formats(statement: &Statement<'_>) -> Result<(), Erro
     // Some programs pad a good file with zeros.
     let is_padding = text.iter().all(|&byte| byte == 0 || is_blank(byte));
     let (found, remedy) = if !is_padding && text.iter().any(|&b| b < b' ' && !is_blank(b)) {
-        ("binary data, not text", "unpack or convert it, or save it as UTF-8")
+        ("binary data or control codes", "unpack or convert the file, or save it as plain UTF-8")
     } else if text.starts_with(b"version https://git-lfs") {
         ("a Git LFS pointer, not the file itself", "run `git lfs pull`")
     } else if text.starts_with(b"<<<<<<<") {

@@ -154,7 +154,10 @@ impl Statement<'_> {
 
     /// Returns the trimmed text between two offsets, with one space where lines were joined.
     pub fn name(&self, start: usize, end: usize) -> Name {
-        let text = trim(&self.text[start..end]);
+        // Some exporters write out a name's whole buffer, zeros included.
+        let text = &self.text[start..end];
+        let padding = text.iter().rev().take_while(|&&byte| byte == 0 || is_blank(byte)).count();
+        let text = trim(&text[..text.len() - padding]);
         if matches!(self.text, Cow::Borrowed(_)) {
             return text.into();
         }

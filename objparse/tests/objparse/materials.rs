@@ -151,6 +151,12 @@ fn a_comment_after_a_name_is_dropped_only_if_that_finds_the_material() {
 }
 
 #[test]
+fn zeros_after_a_name_are_not_part_of_it() {
+    let mesh = load("mtllib m\0\nusemtl a\0\0\n", &[("job/m", "newmtl a\0\n\0\0")]);
+    assert_eq!((mesh.materials, mesh.warnings), (vec![Material::new("a")], vec![]));
+}
+
+#[test]
 fn the_first_definition_wins_and_a_different_one_warns() {
     let library: Mtl = parse("newmtl a\nbump x\nnewmtl a\nbump x\nnewmtl a\nbump y").unwrap();
     assert_eq!((library.materials.len(), library.warnings.len()), (1, 1));
