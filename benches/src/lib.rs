@@ -2,5 +2,7 @@
 
 pub mod models;
 pub mod obj_files;
+#[cfg(feature = "geometry")]
+pub mod rays;
 pub mod report;
 pub mod timing;

@@ -1,0 +1,189 @@
+//! Measures `graver-geometry` against Embree, parry3d and obvhs, on one thread.
+//!
+//! `GRAVER_RAY_PEERS`, a list with commas, leaves out the peers that it does not name.
+
+mod peers;
+
+use std::cell::RefCell;
+use std::hint::black_box;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use graver_benches::rays::{Subject, Targets};
+use graver_benches::report::Report;
+use graver_benches::timing::{geometric_mean, medians_in_turn, milliseconds};
+use graver_geometry::{Bvh, Hit, MeshHit, Ray};
+use peers::Peers;
+
+const PEERS: [&str; 4] = ["embree", "embree-robust", "parry3d", "obvhs"];
+const CASES: [&str; 5] = ["build", "primary", "batch", "incoherent", "any"];
+const SCATTERED_RAYS: usize = 1 << 18;
+const TILE: usize = 256;
+const BUDGET: Duration = Duration::from_millis(600);
+
+struct Suite {
+    report: Report,
+    peers: Peers,
+    chosen: Vec<&'static str>,
+}
+
+fn main() -> Result<()> {
+    let named = std::env::var("GRAVER_RAY_PEERS").unwrap_or_else(|_| PEERS.join(","));
+    let known = |name: &str| PEERS.contains(&name);
+    ensure!(named.split(',').all(known), "GRAVER_RAY_PEERS may name only {}", PEERS.join(","));
+    let chosen =
+        PEERS.into_iter().filter(|peer| named.split(',').any(|name| name == *peer)).collect();
+    rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global()?;
+    let mut suite = Suite { report: Report::from_arguments(), peers: Peers::start()?, chosen };
+
+    for name in ["bunny", "dense", "hall"] {
+        if CASES.iter().any(|case| suite.report.wants(&format!("{name}/{case}"))) {
+            suite.mesh(name)?;
+        }
+    }
+    let targets = Targets::default();
+    suite.shape("plane", &targets, &targets.planes(), |shape, ray| shape.intersect(ray))?;
+    suite.shape("aabb", &targets, &targets.boxes(), |shape, ray| shape.intersect(ray))?;
+    suite.shape("sphere", &targets, &targets.spheres(), |shape, ray| shape.intersect(ray))?;
+    suite.shape("triangle", &targets, &targets.triangles(), |shape, ray| shape.intersect(ray))?;
+
+    for case in CASES {
+        let means = PEERS.iter().filter_map(|peer| {
+            let ratios = suite.report.ratios(peer, &format!("/{case}"));
+            (!ratios.is_empty()).then(|| format!("{:.2}× {peer}", geometric_mean(&ratios)))
+        });
+        let means = means.collect::<Vec<_>>().join(", ");
+        if !means.is_empty() {
+            suite.report.note(format!("{case}, in the geometric mean: {means}"));
+        }
+    }
+    suite.report.print();
+    Ok(())
+}
+
+fn t_of(hit: &Option<MeshHit>) -> f32 {
+    hit.map_or(f32::INFINITY, |hit| hit.t)
+}
+
+impl Suite {
+    fn mesh(&mut self, name: &str) -> Result<()> {
+        let (subject, chosen) = (Subject::named(name), self.chosen.clone());
+        let (mesh, bvh) = (&subject.mesh, Bvh::new(&subject.mesh));
+        let (triangles, bytes) = (mesh.triangles().len(), bvh.memory() as f64);
+        self.report.note(format!(
+            "{name}: {triangles} triangles, {:.1} bytes each",
+            bytes / triangles as f64
+        ));
+        self.peers.load(mesh.positions(), mesh.triangles(), &[])?;
+        let case = format!("{name}/build");
+        if self.report.wants(&case) {
+            self.measure(&case, "build", &chosen, || milliseconds(|| Bvh::new(mesh)));
+        } else {
+            chosen
+                .iter()
+                .try_for_each(|peer| self.peers.run(&format!("{peer} build")).map(drop))?;
+        }
+
+        let closest = |rays: &[Ray], results: &mut [f32]| {
+            rays.iter().zip(results).for_each(|(ray, t)| *t = t_of(&bvh.closest_hit(ray)));
+        };
+        let any = |rays: &[Ray], results: &mut [f32]| {
+            let blocked = |ray| if bvh.any_hit(ray) { 0.0 } else { f32::INFINITY };
+            rays.iter().zip(results).for_each(|(ray, t)| *t = blocked(ray));
+        };
+        let batch = |rays: &[Ray], results: &mut [f32]| {
+            let mut hits = [None; TILE];
+            for (rays, results) in rays.chunks(TILE).zip(results.chunks_mut(TILE)) {
+                bvh.closest_hits(rays, &mut hits);
+                hits.iter().zip(results).for_each(|(hit, t)| *t = t_of(hit));
+            }
+        };
+        let with_packets: Vec<_> =
+            chosen.iter().copied().filter(|peer| peer.starts_with("embree")).collect();
+        let primary = subject.primary_rays(1024);
+        let mut cast =
+            |case: &str, query, peers: &[&str], rays: &[Ray], ours: &dyn Fn(&[Ray], &mut [f32])| {
+                self.cast(&format!("{name}/{case}"), query, peers, (&[], rays), |results| {
+                    milliseconds(|| ours(rays, results))
+                })
+            };
+        cast("primary", "closest", &chosen, &primary, &closest)?;
+        cast("batch", "batch", &with_packets, &primary, &batch)?;
+        cast("incoherent", "closest", &chosen, &subject.incoherent_rays(SCATTERED_RAYS), &closest)?;
+        cast("any", "any", &chosen, &subject.segments(SCATTERED_RAYS), &any)
+    }
+
+    /// Both sides find `t` and the normal, with their data in the cache from a pass just before.
+    fn shape<S>(
+        &mut self,
+        name: &str,
+        targets: &Targets,
+        shapes: &[S],
+        intersect: impl Fn(&S, &Ray) -> Option<Hit>,
+    ) -> Result<()> {
+        let pass = |results: &mut [f32]| {
+            for ((shape, ray), t) in shapes.iter().zip(&targets.rays).zip(results) {
+                *t = match intersect(shape, ray) {
+                    Some(hit) => black_box((hit.t, <[f32; 3]>::from(hit.normal))).0,
+                    None => f32::INFINITY,
+                };
+            }
+        };
+        let peers: Vec<_> = self.chosen.iter().copied().filter(|peer| *peer == "parry3d").collect();
+        let input = (targets.points.as_flattened(), &targets.rays[..]);
+        self.cast(&format!("shape/{name}"), name, &peers, input, |results| {
+            pass(results);
+            milliseconds(|| pass(results))
+        })
+    }
+
+    /// Checks that each peer finds what we find, and then times them.
+    fn cast(
+        &mut self,
+        case: &str,
+        query: &str,
+        peers: &[&str],
+        (positions, rays): (&[[f32; 3]], &[Ray]),
+        ours: impl Fn(&mut [f32]) -> f64,
+    ) -> Result<()> {
+        if !self.report.wants(case) || peers.is_empty() {
+            return Ok(());
+        }
+        let (mut results, mut most) = (vec![0.0; rays.len()], 0);
+        ours(&mut results);
+        self.peers.load(positions, &[], rays)?;
+        for peer in peers {
+            let theirs = self.peers.results(&format!("{peer} {query}"))?;
+            let agree = |a: f32, b: f32| a == b || (a - b).abs() <= 1e-3 * a.min(b).max(1e-2);
+            let differing = results.iter().zip(theirs).filter(|&(&a, b)| !agree(a, b)).count();
+            ensure!(differing * 1000 <= rays.len(), "{case}: {peer} differs on {differing} rays");
+            most = most.max(differing);
+        }
+        let (count, hits) = (rays.len(), results.iter().filter(|t| t.is_finite()).count());
+        self.report
+            .note(format!("{case}: {hits} of {count} rays hit; a peer differs on at most {most}"));
+        self.measure(case, query, peers, || ours(&mut results));
+        Ok(())
+    }
+
+    fn measure(&mut self, case: &str, query: &str, peers: &[&str], mut ours: impl FnMut() -> f64) {
+        let process = &RefCell::new(&mut self.peers);
+        let [mut a, mut b, mut c, mut d] = [0, 1, 2, 3].map(|index| {
+            move || {
+                let time = peers
+                    .get(index)
+                    .map(|peer| process.borrow_mut().run(&format!("{peer} {query}")));
+                time.unwrap_or(Ok(0.0)).unwrap_or_else(|error| {
+                    eprintln!("{error:#}");
+                    std::process::exit(1)
+                })
+            }
+        });
+        let [ours, theirs @ ..] =
+            medians_in_turn(BUDGET, [&mut ours, &mut a, &mut b, &mut c, &mut d]);
+        peers
+            .iter()
+            .zip(theirs)
+            .for_each(|(peer, theirs)| self.report.add(case, peer, ours, theirs));
+    }
+}
