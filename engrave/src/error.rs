@@ -106,6 +106,68 @@ pub enum Error {
         /// The place in the URI, from 1.
         position: usize,
     },
+    /// A mesh's arrays are unusable: they are empty, hold NaN, or have an index out of range.
+    #[error("the mesh is invalid: {reason}")]
+    #[non_exhaustive]
+    InvalidMesh {
+        /// What is wrong.
+        reason: String,
+    },
+    /// A mesh is not the surface of a solid, even with equal positions joined.
+    #[error(
+        "the mesh is not a closed solid: it has {}; repair it in a slicer or a mesh editor first",
+        defects(.holes, .non_manifold_edges, .misoriented_edges)
+    )]
+    #[non_exhaustive]
+    NotSolid {
+        /// The middle of each hole.
+        holes: Vec<[f32; 3]>,
+        /// The middle of each edge that has more than two faces.
+        non_manifold_edges: Vec<[f32; 3]>,
+        /// The middle of each edge whose two faces are wound in opposite ways.
+        misoriented_edges: Vec<[f32; 3]>,
+    },
+    /// A depth is not a positive number.
+    #[error("the depth must be a finite number greater than 0")]
+    Depth,
+    /// A cut would reach a cylinder's axis or a sphere's centre, or leave nothing of the model.
+    #[error("the cut is too deep: it would reach the model's core; give a smaller depth")]
+    TooDeep,
+    /// Artwork or its depth would be lost in the rounding of the mesh's `f32` coordinates.
+    #[error(
+        "the artwork or its depth is out of scale with the model's coordinates; \
+         check their units, or move the model nearer to the origin"
+    )]
+    OutOfScale,
+    /// A picture has nothing to carve.
+    #[error(
+        "the picture has no ink to carve; draw it in a dark colour on white, \
+         or in any colour on a transparent background"
+    )]
+    NoInk,
+    /// Artwork has more corners than can be carved.
+    #[error(
+        "the artwork's outlines have {count} corners, and the limit for carving is {limit}; \
+         use less text, or a smaller picture with cleaner edges"
+    )]
+    #[non_exhaustive]
+    TooDetailed {
+        /// How many it has.
+        count: usize,
+        /// How many it may have.
+        limit: usize,
+    },
+    /// None of the ink lands on the model.
+    #[error(
+        "the artwork misses the model; check its position, its size and the side it comes from"
+    )]
+    Missed,
+    /// No attempt gave a closed mesh.
+    #[error(
+        "the carved mesh would not be closed; move the artwork or change its depth a little, \
+         and check that the model does not touch itself"
+    )]
+    Unclosed,
 }
 
 impl Error {
@@ -136,4 +198,30 @@ fn font_advice(character: char) -> &'static str {
              (`apt install fonts-noto-core`), or name a font file"
         }
     }
+}
+
+/// Counts each kind of defect, and says where the first few are.
+fn defects(holes: &[[f32; 3]], crowded: &[[f32; 3]], misoriented: &[[f32; 3]]) -> String {
+    const SHOWN: usize = 3;
+    let kinds = [
+        (holes, "hole", ""),
+        (crowded, "edge", " with more than two faces"),
+        (misoriented, "edge", " between oppositely wound faces"),
+    ];
+    let found = kinds.iter().filter(|(places, ..)| !places.is_empty());
+    let described = found.map(|(places, noun, detail)| {
+        let shown: Vec<_> = places.iter().take(SHOWN).map(|&at| place(at)).collect();
+        let plural = if places.len() == 1 { "" } else { "s" };
+        let more = if places.len() > SHOWN { " and elsewhere" } else { "" };
+        format!("{} {noun}{plural}{detail}, at {}{more}", places.len(), shown.join(", "))
+    });
+    described.collect::<Vec<_>>().join("; ")
+}
+
+/// Writes a point with four significant digits in its largest coordinate.
+pub(crate) fn place(point: [f32; 3]) -> String {
+    let largest = point.iter().fold(1e-9_f32, |largest, value| largest.max(value.abs()));
+    let scale = 10_f64.powf(f64::from(3.0 - largest.log10().floor()).max(0.0));
+    let [x, y, z] = point.map(|value| (f64::from(value) * scale).round() / scale + 0.0);
+    format!("({x}, {y}, {z})")
 }

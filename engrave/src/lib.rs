@@ -2,11 +2,18 @@
 #![forbid(unsafe_code)]
 
 mod artwork;
+#[cfg(feature = "carve")]
+mod carve;
 mod error;
 mod outline;
 mod picture;
 mod text;
 
+#[cfg(feature = "carve")]
+pub use graver_projection as projection;
+
 pub use artwork::Artwork;
+#[cfg(feature = "carve")]
+pub use carve::{CarveOptions, Carving, Relief, Source, Warning, carve};
 pub use error::Error;
 pub use text::{Align, Font, Ink, TextStyle};

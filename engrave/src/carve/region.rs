@@ -1,0 +1,104 @@
+//! Shapes on the chart.
+
+use clipper2_rust::{EndType, FillRule, JoinType, PathsD, PointD};
+use clipper2_rust::{inflate_paths_d, intersect_d, simplify_paths, union_subjects_d};
+use graver_geometry::{Aabb, BoundsTree};
+
+use super::chart::{Chart, Spot};
+use crate::Error;
+use crate::outline::{self, Outline};
+
+/// The decimals of a chart unit that polygon clipping keeps.
+const DECIMALS: i32 = 4;
+/// How far a corner may be from the line through its neighbours, and still be dropped.
+const STRAIGHT: f64 = 0.05;
+
+pub(super) type Segment = [Spot; 2];
+
+/// Segments that can be found by position.
+pub(super) struct Segments {
+    pub all: Vec<Segment>,
+    tree: BoundsTree,
+}
+
+fn bounds([a, b]: Segment, margin: f64) -> Result<Aabb, Error> {
+    let low = a.inf(&b).map(|value| ((value - margin) as f32).next_down());
+    let high = a.sup(&b).map(|value| ((value + margin) as f32).next_up());
+    Aabb::new([low.x, low.y, 0.0], [high.x, high.y, 0.0]).map_err(|_| Error::OutOfScale)
+}
+
+impl Segments {
+    pub fn new(all: Vec<Segment>) -> Result<Self, Error> {
+        let boxes = all.iter().map(|&segment| bounds(segment, 0.0)).collect::<Result<_, _>>()?;
+        Ok(Self { all, tree: BoundsTree::new(boxes).map_err(|_| Error::OutOfScale)? })
+    }
+
+    /// The indices of at least those segments that come within `margin` of the box round `ends`.
+    pub fn near(&self, ends: Segment, margin: f64) -> impl Iterator<Item = usize> + use<> {
+        let found = bounds(ends, margin).map(|query| self.tree.overlapping(&query));
+        found.unwrap_or_default().into_iter().map(|index| index as usize)
+    }
+
+    /// The edge of the area within `distance` of these segments.
+    pub fn surround(&self, distance: f64) -> Vec<Segment> {
+        let paths = self.all.iter().map(|ends| ends.map(point).to_vec()).collect();
+        let (join, end) = (JoinType::Round, EndType::Round);
+        edges(&inflate_paths_d(&paths, distance, join, end, 2.0, DECIMALS, distance / 16.0))
+    }
+}
+
+fn point(spot: Spot) -> PointD {
+    PointD::new(spot.x, spot.y)
+}
+
+fn edges(paths: &PathsD) -> Vec<Segment> {
+    let simple = simplify_paths(paths, STRAIGHT, true);
+    let polygons = simple.iter().filter(|path| path.len() >= 3);
+    polygons
+        .flat_map(|path| outline::edges(path))
+        .map(|ends| ends.map(|end| Spot::new(end.x, end.y)))
+        .collect()
+}
+
+/// The area that the ink covers. Its edges do not cross.
+pub(super) struct Region {
+    pub edges: Segments,
+    /// The corners of the box round it.
+    pub extent: [Spot; 2],
+}
+
+impl Region {
+    pub fn of_ink(outlines: &[Outline], chart: &Chart, growth: f64) -> Result<Self, Error> {
+        let place = |corner: &[f32; 2]| point(chart.spot_of_artwork(corner.map(f64::from)));
+        let paths = outlines.iter().map(|outline| outline.iter().map(place).collect()).collect();
+        let merged = union_subjects_d(&paths, FillRule::NonZero, DECIMALS);
+        let (join, end) = (JoinType::Miter, EndType::Polygon);
+        let mut grown = inflate_paths_d(&merged, growth, join, end, 4.0, DECIMALS, 0.0);
+        if let Some(limits) = chart.limits() {
+            grown =
+                intersect_d(&grown, &vec![limits.map(point).to_vec()], FillRule::NonZero, DECIMALS);
+        }
+        let edges = edges(&grown);
+        let starts = edges.iter().map(|&[start, _]| [start; 2]);
+        let extent =
+            starts.reduce(|a, b| [a[0].inf(&b[0]), a[1].sup(&b[1])]).ok_or(Error::NoInk)?;
+        Ok(Self { edges: Segments::new(edges)?, extent })
+    }
+
+    pub fn contains(&self, spot: Spot) -> bool {
+        // Count crossings along the shorter way out, which meets fewer edges.
+        let size = self.extent[1] - self.extent[0];
+        let (along, across) = if size.x < size.y { (0, 1) } else { (1, 0) };
+        let mut exit = spot;
+        exit[along] = self.extent[1][along];
+        let turned = |spot: Spot| [spot[along], spot[across]];
+        let passed =
+            self.edges.near([spot, exit], 0.0).map(|index| self.edges.all[index].map(turned));
+        outline::encloses(passed, turned(spot))
+    }
+
+    /// Tells whether a segment might come within `margin` of the ink.
+    pub fn may_touch(&self, ends: Segment, margin: f64) -> bool {
+        self.edges.near(ends, margin).next().is_some() || self.contains(ends[0])
+    }
+}

@@ -1,0 +1,121 @@
+//! The boolean operation, by manifold-rust, and the check of its result.
+
+use std::collections::HashSet;
+
+use graver_geometry::{Mesh, Welded};
+use manifold_rust::manifold::Manifold;
+use manifold_rust::types::{Error as Status, MeshGL64};
+
+use super::Relief;
+use super::chart::Chart;
+use super::sheet::Sheet;
+use crate::Error;
+
+/// A closed mesh, and the model's triangle that each of its own lies in, if any.
+pub(super) type Worked = (Mesh, Vec<Option<u32>>);
+
+/// The model, ready for booleans.
+pub(super) struct Body {
+    solid: Manifold,
+    id: u32,
+}
+
+impl Body {
+    pub fn new(model: &Mesh) -> Self {
+        let id = Manifold::reserve_ids(1);
+        let solid = Manifold::from_mesh_gl64(&MeshGL64 {
+            num_prop: 3,
+            vert_properties: model.positions().as_flattened().iter().map(|&x| x.into()).collect(),
+            tri_verts: model.triangles().as_flattened().iter().map(|&i| i.into()).collect(),
+            run_original_id: vec![id],
+            // Faces with ids of their own are never merged, even where they are coplanar.
+            face_id: (0..model.triangles().len() as u64).collect(),
+            ..MeshGL64::default()
+        });
+        Self { solid, id }
+    }
+
+    /// Applies the sheet as a tool. The result is `None` if it is not closed.
+    pub fn worked(
+        &self,
+        sheet: &Sheet,
+        chart: &Chart,
+        relief: Relief,
+        goes_through: bool,
+    ) -> Result<Option<Worked>, Error> {
+        let tool = match relief {
+            // A cut as deep as its wall is thick must not leave a film of no thickness.
+            Relief::Cut if goes_through => {
+                tool(sheet, chart, chart.depth + chart.unit * 2.0, chart.depth)
+            }
+            Relief::Cut => tool(sheet, chart, chart.depth, chart.depth),
+            Relief::Raised => tool(sheet, chart, chart.overlap, chart.depth),
+        };
+        let result = match relief {
+            Relief::Cut => self.solid.difference(&tool),
+            Relief::Raised => self.solid.union(&tool),
+        };
+        if [&self.solid, &tool, &result].iter().any(|solid| solid.status() != Status::NoError) {
+            return Ok(None);
+        }
+        if result.is_empty() {
+            Err(Error::TooDeep)
+        } else {
+            Ok(self.rounded(&result.get_mesh_gl64(-1), chart.rounding as f32))
+        }
+    }
+
+    fn rounded(&self, exact: &MeshGL64, step: f32) -> Option<Worked> {
+        let run = exact.run_original_id.iter().position(|&id| id == self.id)?;
+        let own = exact.run_index[run] / 3..exact.run_index[run + 1] / 3;
+        let source = |&index: &u32| {
+            own.contains(&index.into()).then(|| exact.face_id[index as usize] as u32)
+        };
+        let positions =
+            || exact.vert_properties.as_chunks().0.iter().map(|at| at.map(|x| x as f32));
+        let as_read_back = |positions: Vec<[f32; 3]>| {
+            let triangles = exact.tri_verts.as_chunks().0.iter().map(|ends| ends.map(|i| i as u32));
+            let mesh = Mesh::new(positions, triangles.collect()).ok()?;
+            let Welded { mesh, triangle_sources, .. } = mesh.welded(0.0).ok()?;
+            mesh.closedness()
+                .is_solid()
+                .then(|| (mesh, triangle_sources.iter().map(source).collect()))
+        };
+        // Vertices that round to one position usually just close a tiny edge. Where they join two
+        // sheets instead, as they do if the model's shells overlap, they are kept apart.
+        as_read_back(positions().collect()).or_else(|| as_read_back(kept_apart(positions(), step)))
+    }
+}
+
+/// Moves each position that repeats an earlier one, in steps that rounding cannot undo.
+fn kept_apart(positions: impl Iterator<Item = [f32; 3]>, step: f32) -> Vec<[f32; 3]> {
+    let mut taken = HashSet::new();
+    let place = |mut position: [f32; 3]| {
+        // Adding 0 makes −0 the same as 0.
+        while !taken.insert(position.map(|value| (value + 0.0).to_bits())) {
+            position = position.map(|value| (value + step).max(value.next_up()));
+        }
+        position
+    };
+    positions.map(place).collect()
+}
+
+/// Thickens the sheet by so much below and above.
+fn tool(sheet: &Sheet, chart: &Chart, below: f64, above: f64) -> Manifold {
+    let (low, high) = (|vertex: usize| 2 * vertex as u64, |vertex: usize| 2 * vertex as u64 + 1);
+    let positions = sheet.vertices.iter().flat_map(|&(spot, height)| {
+        [chart.below(height, below), height + above]
+            .map(|height| <[f64; 3]>::from(chart.point(spot, height)))
+    });
+    let caps = sheet.triangles.iter().map(|&[a, b, c]| [[a, b, c].map(high), [c, b, a].map(low)]);
+    let walls =
+        sheet.rim.iter().map(|&[a, b]| [[low(a), low(b), high(b)], [low(a), high(b), high(a)]]);
+    let solid = Manifold::from_mesh_gl64(&MeshGL64 {
+        num_prop: 3,
+        vert_properties: positions.flatten().collect(),
+        tri_verts: caps.chain(walls).flatten().flatten().collect(),
+        ..MeshGL64::default()
+    });
+    // The boolean then merges new vertices that rounding would not tell apart.
+    solid.set_tolerance(chart.rounding * 2.0)
+}
