@@ -149,7 +149,7 @@ impl Statement<'_> {
 
     /// Returns the words before any comment.
     pub fn words(&self) -> Words<'_> {
-        Words { text: &self.text, offset: 0, stops_at_comment: true }
+        Words { text: &self.text, offset: 0, stops_at_comment: true, may_group: false }
     }
 
     /// Returns the trimmed text between two offsets, with one space where lines were joined.
@@ -228,6 +228,8 @@ pub(crate) struct Words<'a> {
     text: &'a [u8],
     offset: usize,
     stops_at_comment: bool,
+    /// Whether the word being read is no keyword, and follows a plain blank.
+    may_group: bool,
 }
 
 impl Words<'_> {
@@ -261,9 +263,7 @@ impl Words<'_> {
     /// otherwise parted by plain blanks.
     fn groups_thousands(&self, at: usize) -> bool {
         let digits = self.text[at + 2..].iter().take(4).take_while(|b| b.is_ascii_digit()).count();
-        digits == 3
-            && self.text[..at].last().is_some_and(u8::is_ascii_digit)
-            && self.text[..self.offset].last().is_some_and(|&byte| is_blank(byte))
+        self.may_group && digits == 3 && self.text[..at].last().is_some_and(u8::is_ascii_digit)
     }
 }
 
@@ -271,8 +271,10 @@ impl<'a> Iterator for Words<'a> {
     type Item = Word<'a>;
 
     fn next(&mut self) -> Option<Word<'a>> {
+        let is_keyword = self.offset == 0;
         self.skip_blanks();
         let offset = self.offset;
+        self.may_group = !is_keyword && is_blank(self.text[offset - 1]);
         let mut end = offset;
         while !self.word_ends_at(end) {
             end += 1;

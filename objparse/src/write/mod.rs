@@ -9,7 +9,7 @@ use std::io::{self, Write};
 
 pub use writer::Writer;
 
-use crate::text::is_continued;
+use crate::text::{blank_length, is_blank, is_continued};
 
 fn invalid(message: impl Into<String>) -> io::Error {
     io::Error::new(io::ErrorKind::InvalidInput, message.into())
@@ -30,10 +30,9 @@ where
 /// and blanks at either end.
 fn escaped(name: &[u8]) -> Vec<u8> {
     let mut text = Vec::with_capacity(name.len());
-    let starts_blank = crate::text::blank_length(name) > 0;
+    let starts_blank = blank_length(name) > 0;
     for (at, &byte) in name.iter().enumerate() {
-        let is_outer_blank =
-            (at == 0 && starts_blank) || (at + 1 == name.len() && crate::text::is_blank(byte));
+        let is_outer_blank = (at == 0 && starts_blank) || (at + 1 == name.len() && is_blank(byte));
         if is_outer_blank || (byte < b' ' && byte != b'\t') {
             text.extend(format!("\\x{byte:02X}").bytes());
         } else {

@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, Write};
 
 use super::{escaped, invalid, write_named, write_numbers};
 use crate::material::{COLORS, SCALARS};
-use crate::text::blank_length;
+use crate::text::{Statement, Statements, blank_length, is_blank};
 use crate::{Channel, MapKind, Material, Mtl, Name, TextureMap};
 
 impl Mtl {
@@ -43,7 +43,11 @@ fn write_material(out: &mut impl Write, material: &Material) -> io::Result<()> {
     }
     material.maps.iter().try_for_each(|map| write_map(out, map))?;
     for (keyword, text) in &material.unknown {
-        if keyword.as_bytes().eq_ignore_ascii_case(b"newmtl") {
+        let line = [&one_word(keyword)?[..], b" x"].concat();
+        let starts_material = |statement: Statement<'_>| {
+            statement.words().next().is_some_and(|word| word.is("newmtl"))
+        };
+        if Statements::new(&line).any(starts_material) {
             return Err(invalid("`newmtl` cannot be a property of a material"));
         }
         write_named(out, &one_word(keyword)?, text.as_bytes())?;
@@ -116,7 +120,7 @@ fn keyword_of<T: PartialEq>(table: &[(&'static str, T)], value: T) -> &'static s
 
 fn one_word(name: &Name) -> io::Result<Vec<u8>> {
     let text = name.as_bytes();
-    if text.is_empty() || text.iter().any(|&byte| crate::text::is_blank(byte)) {
+    if text.is_empty() || text.iter().any(|&byte| is_blank(byte)) {
         return Err(invalid(format!("`{name}` must be one word")));
     }
     Ok(escaped(text))

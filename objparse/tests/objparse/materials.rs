@@ -45,6 +45,14 @@ fn every_key_reaches_its_field() {
 }
 
 #[test]
+fn a_no_break_space_ends_a_key_however_it_is_indented() {
+    for indent in ["", "\t"] {
+        let (material, _) = material(&format!("{indent}uv2\u{A0}100"));
+        assert_eq!(material.unknown, [("uv2".into(), "100".into())]);
+    }
+}
+
+#[test]
 fn xyz_white_is_rgb_white() {
     let white = material("Kd xyz 0.9505 1 1.089").0.diffuse.unwrap();
     assert!(white.iter().all(|value| (value - 1.0).abs() < 1e-3));

@@ -167,6 +167,15 @@ fn what_could_not_be_read_back_is_refused() {
 }
 
 #[test]
+fn an_unknown_key_cannot_start_a_material() {
+    for keyword in ["NewMtl", "newmtl\u{A0}b", "newmtl#", "x\nnewmtl", ""] {
+        let mut material = Material::new("a");
+        material.unknown.push((keyword.into(), "b".into()));
+        assert_eq!(Mtl::new(vec![material]).write(Vec::new()).unwrap_err().kind(), InvalidInput);
+    }
+}
+
+#[test]
 fn a_full_disk_is_reported() {
     let obj: Obj = parse("v 1 2 3").unwrap();
     assert!(obj.write(&mut [0; 4][..]).is_err());
