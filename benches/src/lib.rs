@@ -4,5 +4,7 @@ pub mod models;
 pub mod obj_files;
 #[cfg(feature = "geometry")]
 pub mod rays;
+#[cfg(feature = "raster")]
+pub mod raster;
 pub mod report;
 pub mod timing;
