@@ -57,8 +57,8 @@ pub enum Error {
         /// What it allows.
         expected: &'static str,
     },
-    /// A pass has more than 2³⁰ vertices.
-    #[error("a pass holds at most 2^30 vertices; split the work into several passes")]
+    /// A pass has more than 2³⁰ vertices, or more than 2³² varyings among them.
+    #[error("a pass holds at most 2^30 vertices and 2^32 varyings; split it into several")]
     TooManyVertices,
     /// The system refused the memory for a texture or for a pass's vertices.
     #[error("there is not enough memory for {bytes} more bytes")]

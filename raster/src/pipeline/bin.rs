@@ -2,18 +2,18 @@
 
 use std::ops::Range;
 
-use fearless_simd::{i32x16, mask32x16, prelude::*};
+use fearless_simd::{i32x16, mask32x16, prelude::*, u32x16};
 
-use super::block::{Rect, TILE_SIDE, sample_reach};
+use super::block::{Rect, TILE_SIDE, most_gained, sample_reach};
 use super::clip::Clipper;
-use super::raster::{Edge, doubled_area};
+
 use super::settings::Settings;
 use super::thick;
 use super::vertex::{Vertex, Vertices};
 use crate::draw::Primitive;
 use crate::pass::Command;
 use crate::simd::{array, dispatch};
-use crate::{LANES, Pass, parallel};
+use crate::{Error, LANES, Pass, parallel};
 
 const FEWEST_PER_JOB: usize = 2048;
 /// Bounds the memory of the empty lists, with many threads and a large target.
@@ -74,7 +74,7 @@ pub(super) fn sort<'a>(
     pass: &Pass<'_>,
     settings: &[Settings],
     vertices: &mut Vertices,
-) -> &'a [Bins] {
+) -> Result<&'a [Bins], Error> {
     let (total, tiles) = (pass.primitive_count(), grid.columns * grid.rows);
     let most_jobs = (4 * parallel::thread_count() - 3).next_power_of_two().min(MOST_LISTS / tiles);
     let jobs = total.div_ceil(FEWEST_PER_JOB).min(most_jobs);
@@ -100,9 +100,9 @@ pub(super) fn sort<'a>(
         }
     });
     for bins in &mut *bins {
-        bins.first_clipped = vertices.append(&bins.clipper.positions, &bins.clipper.varyings);
+        bins.first_clipped = vertices.append(&bins.clipper.positions, &bins.clipper.varyings)?;
     }
-    bins
+    Ok(bins)
 }
 
 /// Sorts the primitives of one draw.
@@ -152,8 +152,11 @@ impl Sorter<'_> {
         let (places, base) = (corners.as_flattened_mut(), self.command.vertices.start as u32);
         if let Some(indices) = &self.command.indices {
             let base = base.wrapping_sub(self.command.index_base);
-            for (corner, index) in places.iter_mut().zip(&indices[3 * first..][..3 * LANES]) {
-                *corner = index.wrapping_add(base);
+            for (places, indices) in places
+                .chunks_exact_mut(LANES)
+                .zip(indices[3 * first..][..3 * LANES].chunks_exact(LANES))
+            {
+                (u32x16::from_slice(simd, indices) + base).store_slice(places);
             }
         } else {
             for (place, corner) in places.iter_mut().enumerate() {
@@ -257,11 +260,11 @@ impl Sorter<'_> {
         let has_corners_to_spare = low[0] < high[0] && low[1] < high[1];
         for row in low[1]..high[1] + 1 {
             for column in low[0]..high[0] + 1 {
+                let first_pixel = [column, row].map(|tile| tile * TILE_SIDE as i32 * 256);
                 let misses = |side: usize| {
-                    let origin = [column, row].map(|tile| tile * TILE_SIDE as i32 * 256);
-                    let relative = |[x, y]: [i32; 2]| [x - origin[0], y - origin[1]];
-                    let edge = Edge::new(relative(points[side]), relative(points[(side + 1) % N]));
-                    edge.origin + edge.most_gained_over(TILE_SIDE as i32) < 0
+                    let (from, to) = (points[side], points[(side + 1) % N]);
+                    let gain = most_gained([from[1] - to[1], to[0] - from[0]], TILE_SIDE as i32);
+                    (doubled_area([from, to, first_pixel]) >> 8) + i64::from(gain) < 0
                 };
                 if !(has_corners_to_spare && (0..N).any(misses)) {
                     self.bins.tiles[row as usize * self.grid.columns + column as usize].push(entry);
@@ -269,4 +272,11 @@ impl Sorter<'_> {
             }
         }
     }
+}
+
+/// Positive if the points run clockwise on screen.
+#[inline(always)]
+fn doubled_area([a, b, c]: [[i32; 2]; 3]) -> i64 {
+    i64::from(b[0] - a[0]) * i64::from(c[1] - a[1])
+        - i64::from(c[0] - a[0]) * i64::from(b[1] - a[1])
 }

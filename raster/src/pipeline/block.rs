@@ -13,8 +13,8 @@ pub(super) const MAX_SAMPLES: usize = 4;
 pub(super) const SAMPLE_OFFSETS: [[i32; 2]; MAX_SAMPLES] =
     [[-32, -96], [96, -32], [-96, 32], [32, 96]];
 
-pub(super) const LANE_X: [i32; LANES] = [0, 1, 0, 1, 2, 3, 2, 3, 0, 1, 0, 1, 2, 3, 2, 3];
-pub(super) const LANE_Y: [i32; LANES] = [0, 0, 1, 1, 0, 0, 1, 1, 2, 2, 3, 3, 2, 2, 3, 3];
+const LANE_X: [i32; LANES] = [0, 1, 0, 1, 2, 3, 2, 3, 0, 1, 0, 1, 2, 3, 2, 3];
+const LANE_Y: [i32; LANES] = [0, 0, 1, 1, 0, 0, 1, 1, 2, 2, 3, 3, 2, 2, 3, 3];
 /// The lanes in each row of a block.
 pub(super) const ROW_LANES: [[usize; 4]; 4] =
     [[0, 1, 4, 5], [2, 3, 6, 7], [8, 9, 12, 13], [10, 11, 14, 15]];
@@ -36,11 +36,22 @@ pub(super) const fn sample_reach(samples: usize) -> i32 {
     if samples == 1 { 0 } else { 96 }
 }
 
+#[inline(always)]
+pub(super) fn number(column: i32, row: i32) -> usize {
+    (row as usize * BLOCKS_ACROSS + column as usize) % BLOCKS
+}
+
 /// Returns the coordinates, in the tile, of a block's pixels.
 #[inline(always)]
-pub(super) fn pixels<S: Simd>(simd: S, block: usize) -> [i32x16<S>; 2] {
-    let (column, row) = ((block % BLOCKS_ACROSS) as i32, (block / BLOCKS_ACROSS) as i32);
+pub(super) fn pixels<S: Simd>(simd: S, column: i32, row: i32) -> [i32x16<S>; 2] {
     [i32x16::simd_from(simd, LANE_X) + 4 * column, i32x16::simd_from(simd, LANE_Y) + 4 * row]
+}
+
+/// Bounds how much greater an edge function, with these steps for each pixel across and down, is
+/// at any sample in a square than at the square's first pixel.
+#[inline(always)]
+pub(super) fn most_gained([across, down]: [i32; 2], side: i32) -> i32 {
+    (across.max(0) + down.max(0)) * (side - 1) + (across.abs() + down.abs()) / 2 + 1
 }
 
 /// Returns all the lanes of the quads that hold any of `lanes`.
@@ -56,7 +67,7 @@ pub(super) fn buffer<T: Clone + Default, const N: usize>() -> Box<[T; N]> {
 }
 
 /// A rectangle of pixels, blocks or tiles, with both ends included.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Rect {
     pub low: [i32; 2],
     pub high: [i32; 2],

@@ -1,5 +1,6 @@
 //! Depth as a plane, and its test. Depths lie in [0, 1], where floats sort as their bits do.
 
+use bytemuck::{Pod, Zeroable};
 use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*};
 
 use super::block::SAMPLE_OFFSETS;
@@ -31,6 +32,12 @@ impl DepthTest {
         Some(Self { shift, limit: last.wrapping_add(shift), writes })
     }
 
+    /// Returns the same test, known to write.
+    #[inline(always)]
+    pub fn writing(self) -> Self {
+        Self { writes: true, ..self }
+    }
+
     /// Returns the `covered` lanes that pass, and stores their depth if this test writes.
     #[inline(always)]
     pub fn apply<S: Simd>(
@@ -49,22 +56,14 @@ impl DepthTest {
 }
 
 /// A triangle's depth at the tile's first pixel, and its change for each pixel across and down.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
 pub(super) struct DepthPlane {
-    pub origin: f32,
-    pub gradient: [f32; 2],
+    origin: f32,
+    gradient: [f32; 2],
 }
 
 impl DepthPlane {
-    /// Adds the bias of [`Draw::with_depth_bias`](crate::Draw::with_depth_bias).
-    #[inline(always)]
-    pub fn biased(mut self, [constant, slope]: [f32; 2], deepest: f32) -> Self {
-        let power_of_two = f32::from_bits(deepest.to_bits() & f32::INFINITY.to_bits());
-        let steepest = self.gradient[0].abs().max(self.gradient[1].abs());
-        self.origin += constant * power_of_two * f32::EPSILON + slope * steepest;
-        self
-    }
-
     /// Returns the bits of the depth at one sample of each pixel.
     #[inline(always)]
     pub fn at<S: Simd, const SAMPLES: usize>(

@@ -4,7 +4,7 @@
 use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*};
 
 use super::Frame;
-use super::block::{self, BLOCKS, Coverage, buffer, key};
+use super::block::{self, BLOCKS, BLOCKS_ACROSS, Coverage, buffer, key};
 use super::interpolate::interpolate;
 use super::tile::Tile;
 use crate::LANES;
@@ -22,6 +22,8 @@ const CAPACITY: usize = ENOUGH + BLOCKS * LANES + LANES;
 struct Span {
     block: u16,
     lanes: u16,
+    /// The length of the queue with this span in it.
+    end: u16,
     /// The samples that take the result. A lane with none only helps with derivatives.
     coverage: Coverage,
 }
@@ -40,13 +42,19 @@ impl Default for Queue {
 
 impl Queue {
     #[inline(always)]
-    pub fn push<S: Simd>(&mut self, block: usize, tags: i32x16<S>, lanes: u16, coverage: Coverage) {
-        let [x, y] = block::pixels(tags.simd, block);
+    pub fn push<S: Simd>(
+        &mut self,
+        block: usize,
+        [x, y]: [i32x16<S>; 2],
+        tags: i32x16<S>,
+        lanes: u16,
+        coverage: Coverage,
+    ) {
         let keys = (tags << key::TAG_SHIFT) | (y << key::Y_SHIFT) | x;
         let packed = keys.compress(mask32x16::from_bitmask(tags.simd, lanes.into()));
         packed.store_slice(&mut self.keys[self.length..][..LANES]);
         self.length += lanes.count_ones() as usize;
-        self.spans.push(Span { block: block as u16, lanes, coverage });
+        self.spans.push(Span { block: block as u16, lanes, end: self.length as u16, coverage });
     }
 
     #[inline(always)]
@@ -79,12 +87,15 @@ impl Tile {
 
         let (mut rest, mut first_key, mut outcome) = (&spans[..], 0, Ok(()));
         while !rest.is_empty() {
-            let (taken, pixels) = dispatch!(_ => fill_batch(rest));
+            let fits = |span: &&Span| usize::from(span.end) - first_key <= BATCH_VECTORS * LANES;
+            let taken = rest.iter().take_while(fits).count();
+            let pixels = usize::from(rest[taken - 1].end) - first_key;
             self.batch.vectors = pixels.div_ceil(LANES);
             let keys = self.queue.keys[first_key..].as_chunks::<LANES>().0;
-            for (lanes, keys) in self.batch.keys[..self.batch.vectors].iter_mut().zip(keys) {
+            // Whole vectors are stored, because the loads that follow would stall on pieces.
+            dispatch!(_ => for (lanes, keys) in self.batch.keys[..self.batch.vectors].iter_mut().zip(keys) {
                 lanes.0 = bytemuck::cast(*keys);
-            }
+            });
             interpolate(&mut self.batch, &self.records, frame.vertices, command);
             outcome = command.program.fragments(&mut self.batch, command.may_discard);
             if outcome.is_err() {
@@ -106,52 +117,51 @@ impl Tile {
         spans: &[Span],
         first_key: usize,
     ) {
+        dispatch!(simd => self.merge_with::<_, SAMPLES>(simd, frame, draw, spans, first_key));
+    }
+
+    #[inline(always)]
+    fn merge_with<S: Simd, const SAMPLES: usize>(
+        &mut self,
+        simd: S,
+        frame: &Frame<'_>,
+        draw: usize,
+        spans: &[Span],
+        first_key: usize,
+    ) {
         let (may_discard, settings) = (frame.pass.commands[draw].may_discard, frame.settings[draw]);
         let saturates = frame.format.is_some_and(Format::saturates);
-        dispatch!(simd => {
-            let mut offset = 0;
-            for &Span { block, lanes, mut coverage } in spans {
-                let block = usize::from(block) % BLOCKS;
-                if may_discard {
-                    let discarded = spread(simd, &self.batch.discarded, offset, lanes);
-                    let kept = discarded.bitcast::<i32x16<_>>().simd_eq(0).to_bitmask() as u16;
-                    coverage = array!(sample in 4 => coverage[sample] & kept);
-                }
+        let mut offset = 0;
+        for &Span { block, lanes, end, mut coverage } in spans {
+            let block = usize::from(block) % BLOCKS;
+            if may_discard {
+                let discarded = spread(simd, &self.batch.discarded, offset, lanes);
+                let kept = discarded.bitcast::<i32x16<S>>().simd_eq(0).to_bitmask() as u16;
+                coverage = array!(sample in 4 => coverage[sample] & kept);
                 if let Some(test) = settings.late_depth {
                     let record = self.queue.keys[first_key + offset] >> key::RECORD_SHIFT;
-                    let (plane, [x, y]) = (self.records[record as usize].depth, block::pixels(simd, block));
+                    let plane = self.records[record as usize].depth;
+                    let (column, row) = (block % BLOCKS_ACROSS, block / BLOCKS_ACROSS);
+                    let [x, y] = block::pixels(simd, column as i32, row as i32);
                     for (sample, lanes) in coverage[..SAMPLES].iter_mut().enumerate() {
-                        let depth = plane.at::<_, SAMPLES>([x.to_float(), y.to_float()], sample);
+                        let depth = plane.at::<S, SAMPLES>([x.to_float(), y.to_float()], sample);
                         let covered = mask32x16::from_bitmask(simd, (*lanes).into());
                         let stored = &mut self.depths[block * SAMPLES + sample].0;
                         *lanes = test.apply(covered, depth, stored).to_bitmask() as u16;
                     }
                 }
-                if let Some(kernel) = settings.blend {
-                    let mut color = array!(channel in 4 => spread(simd, &self.batch.color[channel], offset, lanes));
-                    if saturates {
-                        color = array!(channel in 4 => saturate(color[channel]));
-                    }
-                    self.colors.merge::<_, SAMPLES>(block, coverage, color, kernel, saturates);
-                }
-                offset += lanes.count_ones() as usize;
             }
-        });
-    }
-}
-
-/// Returns how many spans fit in a batch, and how many pixels they have.
-#[inline(always)]
-fn fill_batch(spans: &[Span]) -> (usize, usize) {
-    let mut pixels = 0;
-    for (taken, span) in spans.iter().enumerate() {
-        let more = pixels + span.lanes.count_ones() as usize;
-        if more > BATCH_VECTORS * LANES {
-            return (taken, pixels);
+            if let Some(kernel) = settings.blend {
+                let mut color =
+                    array!(channel in 4 => spread(simd, &self.batch.color[channel], offset, lanes));
+                if saturates {
+                    color = array!(channel in 4 => saturate(color[channel]));
+                }
+                self.colors.merge::<S, SAMPLES>(block, coverage, color, kernel, saturates);
+            }
+            offset = usize::from(end) - first_key;
         }
-        pixels = more;
     }
-    (spans.len(), pixels)
 }
 
 /// Moves the packed results from `offset` on to the `lanes` that they belong to.

@@ -3,6 +3,7 @@
 use super::block::Rect;
 use super::depth::DepthTest;
 use crate::blend::Kernel;
+use crate::draw::Primitive;
 use crate::pass::Command;
 use crate::{Blend, Compare, Cull, Target, Winding};
 
@@ -28,6 +29,8 @@ pub(super) struct Settings {
     pub draws_clockwise: bool,
     pub draws_counterclockwise: bool,
     pub front_is_clockwise: bool,
+    pub primitive: Primitive,
+    pub depth_bias: [f32; 2],
     pub shading: Shading,
     /// None if the colour is left alone.
     pub blend: Option<Kernel>,
@@ -74,6 +77,8 @@ impl Settings {
             draws_clockwise: draws(front_is_clockwise),
             draws_counterclockwise: draws(!front_is_clockwise),
             front_is_clockwise,
+            primitive: state.primitive,
+            depth_bias: state.depth_bias,
             shading,
             blend,
             early_depth,

@@ -20,7 +20,7 @@ const VARYING_PADDING: usize = 8;
 pub(super) const GUARD_BAND: [f32; 2] = [-7000.0, 23_384.0];
 
 /// A position in the window, or a note of the planes that it lies outside.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Vertex {
     pub point: [i32; 2],
@@ -52,11 +52,9 @@ impl Vertices {
         let stride = pass.commands.iter().map(|command| command.varyings).fold(1, usize::max);
         let count = pass.vertex_count();
         (self.stride, self.count) = (stride, count);
+        self.check_offsets(count)?;
         make_room(&mut self.positions, count)?;
-        make_room(
-            &mut self.varyings,
-            count.saturating_mul(stride).saturating_add(VARYING_PADDING),
-        )?;
+        make_room(&mut self.varyings, count * stride + VARYING_PADDING)?;
 
         let positions = self.positions[..count].chunks_mut(VERTICES_PER_JOB);
         let jobs = positions.zip(self.varyings.chunks_mut(VERTICES_PER_JOB * stride)).enumerate();
@@ -84,16 +82,24 @@ impl Vertices {
         Ok(())
     }
 
+    /// Records find varyings by 32-bit offsets, and bins mark vertices with the top bit.
+    fn check_offsets(&self, count: usize) -> Result<(), Error> {
+        let floats = count as u64 * self.stride as u64 + VARYING_PADDING as u64;
+        let fits = floats <= u32::MAX.into() && count <= i32::MAX as usize;
+        if fits { Ok(()) } else { Err(Error::TooManyVertices) }
+    }
+
     /// Adds vertices that clipping made, and returns the number of the first.
-    pub fn append(&mut self, positions: &[Vertex], varyings: &[f32]) -> u32 {
+    pub fn append(&mut self, positions: &[Vertex], varyings: &[f32]) -> Result<u32, Error> {
         let first = self.count;
+        self.check_offsets(first + positions.len())?;
         self.count += positions.len();
         self.positions.resize(self.positions.len().max(self.count), Vertex::zeroed());
         self.varyings
             .resize(self.varyings.len().max(self.count * self.stride + VARYING_PADDING), 0.0);
         self.positions[first..self.count].copy_from_slice(positions);
         self.varyings[first * self.stride..][..varyings.len()].copy_from_slice(varyings);
-        first as u32
+        Ok(first as u32)
     }
 }
 

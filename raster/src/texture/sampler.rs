@@ -2,6 +2,8 @@
 
 /// A filter, and what lies outside a texture. The default is trilinear and repeats.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+// One word is copied whole, where three bytes would stall the load that follows.
+#[repr(align(4))]
 pub struct Sampler {
     pub(crate) filter: Filter,
     pub(crate) wraps: [Wrap; 2],

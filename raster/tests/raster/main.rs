@@ -1,0 +1,14 @@
+//! The rasterizer through its public API.
+
+mod bad_input;
+mod clipping;
+mod golden;
+mod lanes;
+mod pipeline;
+mod reference;
+mod shading;
+mod shapes;
+mod sprites;
+mod support;
+mod targets;
+mod textures;
