@@ -69,8 +69,8 @@ impl Artwork {
     ///
     /// # Errors
     /// If the bytes cannot be decoded, or a side is over 16,384 pixels.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        picture::from_bytes(bytes)
+    pub fn from_bytes(bytes: impl AsRef<[u8]>) -> Result<Self, Error> {
+        picture::from_bytes(bytes.as_ref())
     }
 
     /// Decodes a picture from a URI such as `data:image/png;base64,iVBOR…`, as a browser does.
@@ -85,8 +85,9 @@ impl Artwork {
     ///
     /// # Errors
     /// If a side is 0 or over 16,384, or there are not four bytes for each pixel.
-    pub fn from_rgba(width: u32, height: u32, pixels: Vec<u8>) -> Result<Self, Error> {
+    pub fn from_rgba(pixels: impl Into<Vec<u8>>, width: u32, height: u32) -> Result<Self, Error> {
         check_dimensions(width, height)?;
+        let pixels = pixels.into();
         let expected = width as usize * height as usize * 4;
         if pixels.len() != expected {
             return Err(Error::PixelCount { expected, found: pixels.len() });

@@ -38,7 +38,8 @@ fn decode(reader: ImageReader<impl BufRead + Seek>) -> Result<Artwork, Error> {
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
     let mut picture = DynamicImage::from_decoder(decoder).map_err(invalid)?;
     picture.apply_orientation(orientation);
-    Artwork::from_rgba(picture.width(), picture.height(), picture.into_rgba8().into_raw())
+    let (width, height) = (picture.width(), picture.height());
+    Artwork::from_rgba(picture.into_rgba8().into_raw(), width, height)
 }
 
 pub(crate) fn data_uri_body(uri: &str) -> Result<Vec<u8>, Error> {

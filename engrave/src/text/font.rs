@@ -64,7 +64,8 @@ impl Font {
     ///
     /// # Errors
     /// If they are not a font with outlines.
-    pub fn from_bytes(bytes: Vec<u8>) -> Result<Self, Error> {
+    pub fn from_bytes(bytes: impl Into<Vec<u8>>) -> Result<Self, Error> {
+        let bytes = bytes.into();
         FontRef::from_index(&bytes, 0)
             .ok()
             .and_then(|font| font.outline_glyphs().format())

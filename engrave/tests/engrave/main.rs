@@ -31,5 +31,5 @@ fn areas(artwork: &Artwork) -> Vec<f64> {
 fn stencil(width: u32, height: u32, mut is_ink: impl FnMut(u32, u32) -> bool) -> Artwork {
     let pixels =
         (0..width * height).flat_map(|i| [0, 0, 0, 255 * u8::from(is_ink(i % width, i / width))]);
-    Artwork::from_rgba(width, height, pixels.collect()).unwrap()
+    Artwork::from_rgba(Vec::from_iter(pixels), width, height).unwrap()
 }

@@ -84,18 +84,18 @@ fn bad_pictures_are_errors() {
         Artwork::from_bytes(&png[..png.len() / 2]),
         Err(Error::InvalidPicture { .. })
     ));
-    assert!(matches!(Artwork::from_bytes(&[]), Err(Error::UnknownFormat)));
+    assert!(matches!(Artwork::from_bytes([]), Err(Error::UnknownFormat)));
     assert!(Artwork::open("no/such.png").unwrap_err().to_string().starts_with("no/such.png: "));
     assert!(matches!(
-        Artwork::from_rgba(2, 2, vec![0; 15]),
+        Artwork::from_rgba([0; 15], 2, 2),
         Err(Error::PixelCount { expected: 16, .. })
     ));
-    assert!(matches!(Artwork::from_rgba(0, 2, Vec::new()), Err(Error::Dimensions { .. })));
+    assert!(matches!(Artwork::from_rgba([], 0, 2), Err(Error::Dimensions { .. })));
 }
 
 #[test]
 fn the_size_limit_is_checked_before_decoding() {
-    assert!(Artwork::from_bytes(&encoded(&RgbImage::new(16_384, 1), ImageFormat::Png)).is_ok());
+    assert!(Artwork::from_bytes(encoded(&RgbImage::new(16_384, 1), ImageFormat::Png)).is_ok());
     // Only the header is there, so decoding would fail with another error.
     let header = &encoded(&RgbImage::new(16_385, 1), ImageFormat::Bmp)[..60];
     assert!(matches!(Artwork::from_bytes(header), Err(Error::Dimensions { width: 16_385, .. })));
@@ -107,9 +107,12 @@ fn a_smooth_ring_is_traced_between_pixels() {
         let radius = ((i % 100) as f32 - 49.5).hypot((i / 100) as f32 - 49.5);
         ((10.3 - (radius - 30.0).abs() + 0.5).clamp(0.0, 1.0) * 255.0).round() as u8
     };
-    let ring =
-        Artwork::from_rgba(100, 100, (0..10_000).flat_map(|i| [255, 255, 255, alpha(i)]).collect())
-            .unwrap();
+    let ring = Artwork::from_rgba(
+        Vec::from_iter((0..10_000).flat_map(|i| [255, 255, 255, alpha(i)])),
+        100,
+        100,
+    )
+    .unwrap();
     let [outer, inner] = areas(&ring)[..] else { panic!("a ring has two outlines") };
     assert!((outer / (PI * 0.403 * 0.403) - 1.0).abs() < 0.005);
     assert!((inner / (PI * 0.197 * 0.197) + 1.0).abs() < 0.01);

@@ -124,7 +124,7 @@ fn a_font_comes_from_bytes_or_a_file_and_falls_back() {
     assert_eq!(areas(&with_font("א", mono).unwrap()).len(), areas(&set("א")).len());
 
     // A namesake of the embedded font is still the one that is used.
-    let light = Font::from_bytes(dejavu::sans::regular().to_vec()).unwrap();
+    let light = Font::from_bytes(dejavu::sans::regular()).unwrap();
     assert!(painted_share(&with_font("H", light).unwrap()) < painted_share(&set("H")) * 0.8);
     let named = with_font("H", Font::named("dejavu sans-bold")).unwrap();
     assert_eq!(named.outlines(), set("H").outlines());
@@ -139,11 +139,8 @@ fn bad_fonts_are_named() {
             && !message.contains('\u{1B}')
     );
     assert!(Font::open("no/such.ttf").unwrap_err().to_string().starts_with("no/such.ttf: "));
-    assert!(matches!(Font::from_bytes(b"wOF2 and so on".to_vec()), Err(Error::InvalidFont)));
-    assert!(matches!(
-        Font::from_bytes(dejavu::sans::bold()[..300].to_vec()),
-        Err(Error::InvalidFont)
-    ));
+    assert!(matches!(Font::from_bytes(b"wOF2 and so on"), Err(Error::InvalidFont)));
+    assert!(matches!(Font::from_bytes(&dejavu::sans::bold()[..300]), Err(Error::InvalidFont)));
 }
 
 #[test]

@@ -56,7 +56,7 @@ fn artwork_that_cannot_be_carved_is_refused() {
     // The whole model fits in the letter's hole.
     assert!(matches!(refusal(&cube, &set("O"), plain.with_width(900.0), 1.0), Error::Missed));
     assert!(matches!(refusal(&cube, &stencil(8, 8, |_, _| false), plain, 1.0), Error::NoInk));
-    let white = Artwork::from_rgba(2, 2, vec![255; 16]).unwrap();
+    let white = Artwork::from_rgba([255; 16], 2, 2).unwrap();
     assert!(matches!(refusal(&cube, &white, plain, 1.0), Error::NoInk));
     let speckled = stencil(1000, 1000, |x, y| x % 2 + y % 2 == 0);
     assert!(matches!(refusal(&cube, &speckled, plain, 1.0), Error::TooDetailed { .. }));
