@@ -1,0 +1,134 @@
+//! Drawing a stage by casting rays, a block of neighbouring pixels at a time.
+//!
+//! A block's rays go through each BVH as one batch, and its hits are shaded together on lanes.
+
+mod hit;
+mod paint;
+mod shadows;
+mod trace;
+
+use graver_raster::{Float, Float4, LANES, Samples};
+use nalgebra::Point3;
+
+use crate::passes::Sample;
+use crate::renderer::Options;
+use crate::stage::Stage;
+use crate::{Error, Pick, threads};
+use paint::Painter;
+use trace::{Bundle, Tracer};
+
+const BLOCK_WIDTH: usize = 4;
+const BLOCK_HEIGHT: usize = LANES / BLOCK_WIDTH;
+/// The rasterizer's sample positions, so that the two renderers' edges agree.
+const FOUR_SAMPLES: [[f32; 2]; 4] =
+    [[0.375, 0.125], [0.875, 0.375], [0.125, 0.625], [0.625, 0.875]];
+const CENTER: [[f32; 2]; 1] = [[0.5; 2]];
+
+/// A format that the ray caster can write.
+pub(crate) trait Pixel: Copy + Send + Sync {
+    fn encode(colors: Float4) -> [Self; LANES];
+}
+
+impl Pixel for [u8; 4] {
+    fn encode(colors: Float4) -> [Self; LANES] {
+        colors.to_srgb8()
+    }
+}
+
+impl Pixel for u32 {
+    fn encode(colors: Float4) -> [Self; LANES] {
+        colors.to_xrgb()
+    }
+}
+
+/// The pixels of one block, and the items that may show in them.
+struct Block<'a> {
+    left: usize,
+    top: usize,
+    items: &'a [u32],
+}
+
+impl Block<'_> {
+    /// Where in the picture each lane's pixel has its point `offset`.
+    #[inline(always)]
+    fn points(&self, [right, down]: [f32; 2]) -> [Float; 2] {
+        let x = Float::from_fn(|lane| (lane % BLOCK_WIDTH) as f32);
+        let y = Float::from_fn(|lane| (lane / BLOCK_WIDTH) as f32);
+        [x + (self.left as f32 + right), y + (self.top as f32 + down)]
+    }
+}
+
+pub(crate) fn draw<P: Pixel>(
+    stage: &Stage<'_>,
+    options: &Options,
+    pixels: &mut [P],
+) -> Result<(), Error> {
+    let tracer = Tracer::new(stage)?;
+    let offsets: &[_] = if options.samples == Samples::One { &CENTER } else { &FOUR_SAMPLES };
+    let background = P::encode(Float4::splat(stage.scene.background.premultiplied()));
+    let painter = || Painter::new(&tracer, options, offsets);
+    for_each_block(stage, pixels, painter, |painter, block| {
+        if block.items.is_empty() { background } else { P::encode(painter.paint(block)) }
+    });
+    Ok(())
+}
+
+pub(crate) fn probe(stage: &Stage<'_>, samples: &mut [Sample]) -> Result<(), Error> {
+    let tracer = Tracer::new(stage)?;
+    let probe_block = |(): &mut (), block: &Block<'_>| {
+        let bundle = Bundle::through(stage, block.points(CENTER[0]));
+        let hits = tracer.first_solid(&bundle, block.items);
+        std::array::from_fn(|lane| {
+            hits[lane].map_or_else(Sample::default, |hit| Sample {
+                normal: hit.unit_normal(stage, &bundle, lane).into(),
+                depth: hit.t,
+                number: hit.item + 1,
+            })
+        })
+    };
+    for_each_block(stage, samples, || (), probe_block);
+    Ok(())
+}
+
+pub(crate) fn pick(stage: &Stage<'_>, pixel: [f32; 2]) -> Result<Option<Pick>, Error> {
+    let bundle = Bundle::through(stage, pixel.map(Float::splat));
+    let items: Vec<u32> = (0..stage.items.len() as u32).collect();
+    Ok(Tracer::new(stage)?.first_solid(&bundle, &items)[0].map(|hit| {
+        let point = Point3::from((bundle.origin + bundle.direction * hit.t).lane(0));
+        Pick {
+            object: hit.item as usize,
+            triangle: stage.items[hit.item as usize].object.shape.model().map(|_| hit.triangle),
+            point: stage.world_from_stage.transform_point(&point.cast()),
+            normal: stage.world_direction(hit.unit_normal(stage, &bundle, 0)),
+            depth: f64::from(hit.t) * stage.unit,
+        }
+    }))
+}
+
+/// Fills `pixels` block by block. Each row of blocks is a task, with scratch of its own.
+fn for_each_block<P: Copy + Send, Scratch>(
+    stage: &Stage<'_>,
+    pixels: &mut [P],
+    scratch: impl Fn() -> Scratch + Sync,
+    fill: impl Fn(&mut Scratch, &Block<'_>) -> [P; LANES] + Sync,
+) {
+    let width = stage.size[0] as usize;
+    let overlaps = |item: &u32, axis: usize, start: usize, length: usize| {
+        let [min, max] = stage.items[*item as usize].extent;
+        min[axis] <= (start + length) as f32 && start as f32 <= max[axis]
+    };
+    threads::for_each_chunk(pixels, width * BLOCK_HEIGHT, |band, rows| {
+        let top = band * BLOCK_HEIGHT;
+        let all = 0..stage.items.len() as u32;
+        let in_band: Vec<u32> = all.filter(|item| overlaps(item, 1, top, BLOCK_HEIGHT)).collect();
+        let (mut scratch, mut items) = (scratch(), Vec::new());
+        for left in (0..width).step_by(BLOCK_WIDTH) {
+            items.clear();
+            items.extend(in_band.iter().filter(|item| overlaps(item, 0, left, BLOCK_WIDTH)));
+            let block = fill(&mut scratch, &Block { left, top, items: &items });
+            for (row, lanes) in rows.chunks_mut(width).zip(block.chunks(BLOCK_WIDTH)) {
+                row[left..].iter_mut().zip(lanes).for_each(|(pixel, lane)| *pixel = *lane);
+            }
+        }
+    });
+}

@@ -1,0 +1,150 @@
+//! The colours of a block of pixels.
+
+use graver_raster::{Float, Float2, Float3, Float4, LANES, Mask, vectorized};
+use nalgebra::Vector3;
+
+use super::Block;
+use super::hit::Hit;
+use super::shadows::{Footing, Shadows};
+use super::trace::{Bundle, Hits, Tracer};
+use crate::renderer::Options;
+use crate::shading::{Mapping, Surface};
+use crate::stage::Item;
+
+/// The most see-through surfaces that one ray passes.
+const MOST_LAYERS: usize = 256;
+/// A ray stops once less than this share of what lies behind could show.
+const HIDDEN: f32 = 1e-3;
+
+pub(super) struct Painter<'a> {
+    tracer: &'a Tracer<'a>,
+    offsets: &'a [[f32; 2]],
+    shadows: Option<Shadows<'a>>,
+}
+
+/// The hits of a bundle that lie on one part of one item.
+struct Group<'a> {
+    item: &'a Item<'a>,
+    part: usize,
+    lanes: Mask,
+    /// Lanes outside the group repeat one of its hits, so that every lane holds sane values.
+    hits: [&'a Hit; LANES],
+}
+
+impl<'a> Painter<'a> {
+    pub fn new(tracer: &'a Tracer<'a>, options: &Options, offsets: &'a [[f32; 2]]) -> Self {
+        Self { tracer, offsets, shadows: Shadows::new(tracer, options, offsets.len()) }
+    }
+
+    /// Returns premultiplied colours.
+    pub fn paint(&mut self, block: &Block<'_>) -> Float4 {
+        vectorized(
+            #[inline(always)]
+            || {
+                let mut sum = Float4::splat([0.0; 4]);
+                for &offset in self.offsets {
+                    sum += self.follow(block.points(offset), block.items);
+                }
+                sum * (1.0 / self.offsets.len() as f32)
+            },
+        )
+    }
+
+    /// Blends what the rays through `points` meet, front to back.
+    #[inline(always)]
+    fn follow(&mut self, points: [Float; 2], items: &[u32]) -> Float4 {
+        let stage = self.tracer.stage;
+        let mut bundle = Bundle::through(stage, points);
+        let mut color = Float4::splat([0.0; 4]);
+        for _ in 0..MOST_LAYERS {
+            let hits = self.tracer.first(&bundle, items);
+            let t = Float::from_fn(|lane| hits[lane].map_or(f32::INFINITY, |hit| hit.t));
+            let position = bundle.origin + bundle.direction * t;
+            let mut waiting = t.is_finite();
+            while let Some(group) = self.next_group(&hits, waiting) {
+                let shaded = self.shade(&group, position, points);
+                color = group.lanes.select(color + shaded * (1.0 - color.w), color);
+                waiting &= !group.lanes;
+            }
+            let goes_on = t.is_finite() & color.w.lt(1.0 - HIDDEN);
+            if !goes_on.any() {
+                break;
+            }
+            // A little more than one step, so that an edge that two triangles share counts once.
+            bundle.near = goes_on.select(t + t.abs() * 1e-6, Float::splat(f32::MAX));
+        }
+        color + Float4::splat(stage.scene.background.premultiplied()) * (1.0 - color.w)
+    }
+
+    #[inline(always)]
+    fn next_group<'h>(&self, hits: &'h Hits, waiting: Mask) -> Option<Group<'h>>
+    where
+        'a: 'h,
+    {
+        if !waiting.any() {
+            return None;
+        }
+        let first = hits[(0..LANES).find(|&lane| waiting.lane(lane))?].as_ref()?;
+        let item = first.item(self.tracer.stage);
+        let part = first.part(item);
+        let triangles =
+            item.object.shape.model().map_or(0..1, |it| it.parts[part].triangles.clone());
+        let belongs =
+            |hit: &&Hit| hit.item == first.item && triangles.contains(&(hit.triangle as usize));
+        let member = |lane: usize| hits[lane].as_ref().filter(belongs);
+        let lanes = Mask::from_fn(|lane| member(lane).is_some());
+        Some(Group {
+            item,
+            part,
+            lanes,
+            hits: std::array::from_fn(|lane| member(lane).unwrap_or(first)),
+        })
+    }
+
+    #[inline(always)]
+    fn shade(&mut self, group: &Group<'_>, position: Float3, points: [Float; 2]) -> Float4 {
+        let (stage, item) = (self.tracer.stage, group.item);
+        let look = stage.look(item, group.part);
+        let surface = Surface {
+            position: group.lanes.select(position, Float3::splat([0.0, 0.0, -1.0])),
+            normal: group.gather(|hit| hit.normal(item)),
+            tint: Float4::from_fn(|lane| group.hits[lane].tint(item)),
+        };
+        let is_lit = !(look.material.unlit || stage.lighting.is_off);
+        let shadows = self.shadows.as_mut().filter(|_| is_lit);
+        let is_exact = item.object.shape.model().is_none();
+        let needs_flat = !is_exact && (look.has_maps || shadows.is_some());
+        let flat =
+            if needs_flat { group.gather(|hit| hit.flat_normal(item)) } else { surface.normal };
+        let mut mapping = None;
+        if look.has_maps {
+            mapping = Some(group.mapping(stage.sensor.steps(surface.position, flat)));
+        }
+        let mut exposure = None;
+        if let Some(shadows) = shadows {
+            let mut position = surface.position;
+            if !is_exact {
+                position += group.gather(|hit| hit.bulge(item));
+            }
+            let footing = Footing::new(item, position, flat, surface.normal, group.lanes);
+            exposure = Some(shadows.exposure(&footing, points));
+        }
+        look.shade(&surface, mapping.as_ref(), exposure.as_ref())
+    }
+}
+
+impl Group<'_> {
+    #[inline(always)]
+    fn gather(&self, value: impl Fn(&Hit) -> Vector3<f32>) -> Float3 {
+        Float3::from_fn(|lane| value(self.hits[lane]).into())
+    }
+
+    fn mapping(&self, position_steps: [Float3; 2]) -> Mapping {
+        let steps = |lane: usize| position_steps.map(|step| step.lane(lane));
+        let uvs: [_; LANES] =
+            std::array::from_fn(|lane| self.hits[lane].uv(self.item, steps(lane)));
+        let [uv, right, down] =
+            [0, 1, 2].map(|which| Float2::from_fn(|lane| uvs[lane][which].into()));
+        Mapping { uv, uv_steps: [right, down], position_steps }
+    }
+}

@@ -1,0 +1,123 @@
+//! How much of each light reaches a surface: hard shadows and ambient occlusion.
+
+use std::f32::consts::TAU;
+
+use graver_raster::{Float, Float3, Mask, Uint};
+
+use super::trace::{Bundle, Tracer};
+use crate::renderer::Options;
+use crate::shading::Exposure;
+use crate::stage::Item;
+
+/// Occlusion rays for a pixel, shared among its samples.
+const OCCLUSION_RAYS: usize = 64;
+/// How far occlusion looks, as a share of the scene's diagonal.
+const OCCLUSION_REACH: f32 = 0.3;
+/// How far a ray starts off its surface, as a share of the coordinates that were rounded.
+const CLEARANCE: f32 = 1.0 / 32_768.0;
+const GOLDEN: f32 = 0.618_034;
+
+pub(super) struct Shadows<'a> {
+    tracer: &'a Tracer<'a>,
+    are_cast: bool,
+    occlusion_rays: usize,
+    lights: Vec<Float>,
+}
+
+/// Where rays leave a surface.
+pub(super) struct Footing {
+    origin: Float3,
+    normal: Float3,
+    lanes: Mask,
+}
+
+impl Footing {
+    #[inline(always)]
+    pub fn new(
+        item: &Item<'_>,
+        position: Float3,
+        flat: Float3,
+        normal: Float3,
+        lanes: Mask,
+    ) -> Self {
+        let rounded = position.length() + item.placed.matrix.column(3).xyz().amax();
+        let origin = position + flat.normalize() * (rounded * CLEARANCE);
+        Self { origin, normal: normal.normalize(), lanes }
+    }
+
+    #[inline(always)]
+    fn rays(&self, direction: Float3, far: f32) -> Bundle {
+        let lanes = self.lanes & self.normal.dot(direction).gt(0.0);
+        let near = lanes.select(Float::splat(0.0), Float::splat(f32::MAX));
+        Bundle { origin: self.origin, direction, near, far: far.into() }
+    }
+}
+
+impl<'a> Shadows<'a> {
+    /// `None` if the options ask for neither shadows nor occlusion.
+    pub fn new(tracer: &'a Tracer<'a>, options: &Options, samples: usize) -> Option<Self> {
+        (options.shadows || options.occlusion).then(|| Self {
+            tracer,
+            are_cast: options.shadows,
+            occlusion_rays: if options.occlusion { OCCLUSION_RAYS / samples } else { 0 },
+            lights: Vec::new(),
+        })
+    }
+
+    /// `points` are the samples' places in the picture, which seed the occlusion rays.
+    #[inline(always)]
+    pub fn exposure(&mut self, footing: &Footing, points: [Float; 2]) -> Exposure<'_> {
+        let ambient = self.openness(footing, points);
+        self.lights.clear();
+        for light in &self.tracer.stage.lighting.lights {
+            let mut share = ambient;
+            if light.casts_shadows && self.are_cast {
+                let far = if light.is_point { 1.0 } else { 1e30 };
+                let blocked =
+                    self.tracer.blocked(&footing.rays(light.way_from(footing.origin), far));
+                share = blocked.select(Float::splat(0.0), Float::splat(1.0));
+            } else if light.casts_shadows {
+                // With no shadows to do it, occlusion has to seat objects on the ground alone.
+                share = ambient.lerp(1.0, 0.4);
+            }
+            self.lights.push(share);
+        }
+        Exposure { lights: &self.lights, ambient }
+    }
+
+    /// The share of a cosine-weighted spiral of short rays that meet nothing.
+    #[inline(always)]
+    fn openness(&self, footing: &Footing, [x, y]: [Float; 2]) -> Float {
+        let Some(bounds) = self.tracer.stage.bounds.filter(|_| self.occlusion_rays > 0) else {
+            return Float::splat(1.0);
+        };
+        let reach = OCCLUSION_REACH * bounds.size().norm();
+        let seed = scramble((x * 8.0).to_uint() + ((y * 8.0).to_uint() << 16));
+        let (twist, lift) = (fraction(seed), fraction(scramble(seed)));
+        let step = 1.0 / self.occlusion_rays as f32;
+        let mut open = Float::splat(1.0);
+        for ray in 0..self.occlusion_rays {
+            // A point on the unit sphere that touches the surface is a cosine-weighted direction.
+            let z = (lift + ray as f32) * (2.0 * step) - 1.0;
+            let angle = (twist + ray as f32 * GOLDEN).fract() * TAU;
+            let radius = (1.0 - z * z).max(0.0).sqrt();
+            let on_sphere = Float3::new(radius * angle.cos(), radius * angle.sin(), z);
+            let rays = footing.rays((footing.normal + on_sphere).normalize(), reach);
+            open = self.tracer.blocked(&rays).select(open - step, open);
+        }
+        open
+    }
+}
+
+/// An xorshift-multiply hash.
+#[inline(always)]
+fn scramble(bits: Uint) -> Uint {
+    let bits = (bits ^ (bits >> 16)) * Uint::splat(0x7feb_352d);
+    let bits = (bits ^ (bits >> 15)) * Uint::splat(0x846c_a68b);
+    bits ^ (bits >> 16)
+}
+
+#[inline(always)]
+fn fraction(bits: Uint) -> Float {
+    (bits >> 8).to_float() * (1.0 / 16_777_216.0)
+}

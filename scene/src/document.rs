@@ -1,0 +1,62 @@
+//! A scene with the way that it asks to be seen.
+
+use std::path::{Path, PathBuf};
+
+use crate::{Error, Framing, Importer, Picture, Renderer, Scene, View, Warning};
+
+/// What opening a model or a scene file gives: all that is needed for a picture.
+///
+/// ```no_run
+/// let mut document = graver_scene::Document::open("part.stl")?;
+/// document.size = [256, 256];
+/// document.render()?.save_png("thumbnail.png")?;
+/// # Ok::<(), graver_scene::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Document {
+    /// What to draw. A lone model is its one object.
+    pub scene: Scene,
+    /// Where to look from.
+    pub framing: Framing,
+    /// How to draw.
+    pub renderer: Renderer,
+    /// The width and height in pixels: 1024×768, unless a scene file says otherwise.
+    pub size: [u32; 2],
+    /// The faults that loading survived.
+    pub warnings: Vec<Warning>,
+    /// The other files that were read or looked for: models, MTL files, pictures and fonts.
+    pub files: Vec<PathBuf>,
+}
+
+impl From<Scene> for Document {
+    fn from(scene: Scene) -> Self {
+        let (framing, renderer) = Default::default();
+        Self {
+            scene,
+            framing,
+            renderer,
+            size: [1024, 768],
+            warnings: Vec::new(),
+            files: Vec::new(),
+        }
+    }
+}
+
+impl Document {
+    /// Opens an OBJ, STL or scene file, by its extension. [`Importer`] has the options.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Importer::default().document(path)
+    }
+
+    /// Returns the view that the framing and the size give.
+    pub fn view(&self) -> Result<View, Error> {
+        self.framing.view(&self.scene, self.size)
+    }
+
+    /// Draws the picture.
+    pub fn render(&mut self) -> Result<Picture, Error> {
+        let view = self.view()?;
+        self.renderer.render(&self.scene, &view)
+    }
+}

@@ -1,0 +1,149 @@
+//! A scene file's materials, objects and sprites.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use graver_geometry::{Aabb, Plane, Sphere};
+use graver_raster::{Filter, Sprite, Texture};
+use nalgebra::{Matrix4, Rotation3};
+
+use super::assets::Assets;
+use super::schema::{self, Each, Shape};
+use super::{Given, decals};
+use crate::{Axis, Color, Error, Material, Object, Scene};
+
+pub(super) fn add_all(
+    file: &schema::File,
+    scene: &mut Scene,
+    assets: &mut Assets<'_>,
+) -> Result<(), Error> {
+    let text = assets.text;
+    let up = file.up.map(|it| it.0).unwrap_or_default();
+    let mut materials = BTreeMap::new();
+    for (name, entry) in &file.material {
+        materials.insert(name.as_str(), material(entry, assets)?);
+    }
+    for entry in &file.object {
+        scene.add(text.within(entry, |entry| object(entry, up, &materials, assets))?);
+    }
+    let texel = 1.0 / file.pixels_per_unit.map_or(1.0, |it| it.0);
+    for entry in &file.sprite {
+        scene.add_sprite(text.within(entry, |entry| sprite(entry, texel, assets))?);
+    }
+    Ok(())
+}
+
+fn narrow<const N: usize>(Each(values): Each<N>) -> [f32; N] {
+    values.map(|value| value as f32)
+}
+
+fn material(entry: &schema::Material, assets: &mut Assets<'_>) -> Result<Material, Error> {
+    let texture = entry.texture.as_ref().map(|name| assets.texture(name)).transpose()?;
+    let plain = if texture.is_some() { Color::WHITE } else { Material::default().color };
+    let mut color = entry.color.map_or(plain, |it| it.0);
+    if let Some(opacity) = &entry.opacity {
+        if opacity.get_ref().0 > 1.0 {
+            return Err(assets.text.fault(opacity, "opacity must be from 0 to 1"));
+        }
+        color = color.with_alpha(color.alpha * opacity.get_ref().0 as f32);
+    }
+    let repeats = entry.texture_repeats.map_or([1.0; 2], narrow);
+    Ok(Material::default()
+        .with_color(color)
+        .with_unlit(entry.unlit)
+        .given(entry.specular.map(|it| it.0), Material::with_specular)
+        .given(entry.shininess.map(|it| it.0 as f32), Material::with_shininess)
+        .given(entry.emissive.map(|it| it.0), Material::with_emissive)
+        .given(texture, |material, texture| material.with_texture(texture, repeats)))
+}
+
+fn object(
+    entry: &schema::Object,
+    up: Axis,
+    materials: &BTreeMap<&str, Material>,
+    assets: &mut Assets<'_>,
+) -> Result<Object, Error> {
+    let [x, y, z] = entry.rotate.map_or([0.0; 3], |it| it.0).map(f64::to_radians);
+    let scaling = Matrix4::new_nonuniform_scaling(&entry.scale.map_or([1.0; 3], |it| it.0).into());
+    let transform = (Rotation3::from_euler_angles(x, y, z).to_homogeneous() * scaling)
+        .append_translation(&entry.translate.map_or([0.0; 3], |it| it.0).into());
+    let mut object = bare_object(entry, up, assets)?.with_transform(transform)?;
+    if let Some(name) = &entry.material {
+        let Some(material) = materials.get(name.get_ref().as_str()) else {
+            let cause = format!(
+                "there is no material `{0}`; define it under [material.{0}]",
+                name.get_ref()
+            );
+            return Err(assets.text.fault(name, cause));
+        };
+        object = object.with_material(material.clone());
+    }
+    for decal in &entry.decal {
+        decals::add(decal, &mut object, up, assets)?;
+    }
+    Ok(object)
+}
+
+fn bare_object(entry: &schema::Object, up: Axis, assets: &mut Assets<'_>) -> Result<Object, Error> {
+    let misplaced = [
+        (entry.size.is_some() && entry.shape != Some(Shape::Box), "`size` is for a box"),
+        (entry.radius.is_some() && entry.shape != Some(Shape::Sphere), "`radius` is for a sphere"),
+        (entry.normal.is_some() && entry.shape != Some(Shape::Plane), "`normal` is for a plane"),
+        (
+            entry.center.is_some() && entry.model.is_some(),
+            "a model is moved by `translate`, not `center`",
+        ),
+    ];
+    if let Some((_, cause)) = misplaced.iter().find(|(is_misplaced, _)| *is_misplaced) {
+        return Err(Error::malformed(cause));
+    }
+    let center = entry.center.map_or([0.0; 3], |it| narrow(Each(it.0)));
+    Ok(match (entry.shape, &entry.model) {
+        (Some(Shape::Box), None) => {
+            Aabb::from_center(center, entry.size.map_or([1.0; 3], narrow))?.into()
+        }
+        (Some(Shape::Sphere), None) => {
+            Sphere::new(center, entry.radius.map_or(1.0, |it| it.0 as f32))?.into()
+        }
+        (Some(Shape::Plane), None) => Plane::new(
+            center,
+            narrow(Each(entry.normal.map_or(up.vector().into(), |it| it.vector()))),
+        )?
+        .into(),
+        (None, Some(name)) => assets.model(name)?.into(),
+        _ => return Err(Error::malformed("an object needs either `shape` or `model`")),
+    })
+}
+
+fn sprite(
+    entry: &schema::Sprite,
+    texel: f64,
+    assets: &mut Assets<'_>,
+) -> Result<Sprite<Arc<Texture>>, Error> {
+    let texture = assets.texture(&entry.image)?;
+    let [width, height] = [texture.width(), texture.height()];
+    let fits =
+        |start: u32, length: u32, side: u32| length > 0 && start < side && length <= side - start;
+    let mut sprite = Sprite::new(texture);
+    if let Some(region) = &entry.region {
+        let &[left, top, across, down] = region.get_ref();
+        if !(fits(left, across, width) && fits(top, down, height)) {
+            let cause = format!(
+                "the region [x, y, width, height] must lie inside the {width}x{height} picture"
+            );
+            return Err(assets.text.fault(region, cause));
+        }
+        sprite = sprite.with_region(left, top, across, down);
+    }
+    let scale = entry.scale.map_or([1.0; 2], |it| it.0).map(|factor| factor * texel);
+    let skew = entry.skew.map(|it| narrow(it).map(|degrees| degrees.to_radians().tan()));
+    Ok(sprite
+        .with_scale(narrow(Each(scale)))
+        .with_order(entry.order)
+        .given(entry.position.map(narrow), Sprite::with_position)
+        .given(entry.pivot.map(narrow), Sprite::with_pivot)
+        .given(entry.rotate.map(|it| it.0.to_radians() as f32), Sprite::with_rotation_radians)
+        .given(skew, Sprite::with_skew)
+        .given(entry.tint.map(|it| it.0.to_linear()), Sprite::with_tint)
+        .given(entry.pixelated.then_some(Filter::Nearest), Sprite::with_filter))
+}

@@ -1,0 +1,281 @@
+//! The keys of a version 1 scene file. Stored files depend on them: add keys, and change none.
+
+use std::collections::BTreeMap;
+use std::str::FromStr;
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use crate::{Axis, Color, Error};
+
+/// Read before the rest, since a newer version may have keys that this one lacks.
+#[derive(Deserialize)]
+pub struct Header {
+    pub version: Option<Spanned<toml::Value>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct File {
+    #[serde(rename = "version")]
+    pub _version: u32,
+    pub resolution: Option<Spanned<[u32; 2]>>,
+    pub background: Option<Parsed<Color>>,
+    pub up: Option<Parsed<Axis>>,
+    pub renderer: Option<Spanned<Renderer>>,
+    pub samples: Option<Spanned<u32>>,
+    #[serde(default)]
+    pub shadows: bool,
+    #[serde(default)]
+    pub occlusion: bool,
+    #[serde(default)]
+    pub edges: bool,
+    pub ambient: Option<Amount>,
+    pub ambient_color: Option<Parsed<Color>>,
+    pub pixels_per_unit: Option<Positive>,
+    pub camera: Option<Spanned<Camera>>,
+    pub light: Option<Vec<Spanned<Light>>>,
+    #[serde(default)]
+    pub material: BTreeMap<String, Material>,
+    #[serde(default)]
+    pub object: Vec<Spanned<Object>>,
+    #[serde(default)]
+    pub sprite: Vec<Spanned<Sprite>>,
+}
+
+#[derive(Clone, Copy, Deserialize, PartialEq)]
+#[serde(rename_all = "lowercase")]
+pub enum Renderer {
+    Raster,
+    Ray,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Camera {
+    pub position: Option<Triple>,
+    pub focal_point: Option<Triple>,
+    pub view_up: Option<Triple>,
+    pub view_angle: Option<Positive>,
+    pub orthographic: Option<bool>,
+    pub view_height: Option<Positive>,
+    pub azimuth: Option<Number>,
+    pub elevation: Option<Number>,
+    pub zoom: Option<Positive>,
+    pub near: Option<Number>,
+    pub far: Option<Number>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Light {
+    pub position: Option<Triple>,
+    pub from: Option<Direction>,
+    pub color: Option<Parsed<Color>>,
+    pub intensity: Option<Amount>,
+    #[serde(default)]
+    pub follows_camera: bool,
+    pub shadows: Option<bool>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Material {
+    pub color: Option<Parsed<Color>>,
+    pub opacity: Option<Spanned<Amount>>,
+    pub specular: Option<Parsed<Color>>,
+    pub shininess: Option<Positive>,
+    pub emissive: Option<Parsed<Color>>,
+    #[serde(default)]
+    pub unlit: bool,
+    pub texture: Option<Spanned<String>>,
+    pub texture_repeats: Option<Each<2>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Object {
+    pub shape: Option<Shape>,
+    pub model: Option<Spanned<String>>,
+    pub center: Option<Triple>,
+    pub size: Option<Each<3>>,
+    pub radius: Option<Positive>,
+    pub normal: Option<Direction>,
+    pub material: Option<Spanned<String>>,
+    pub scale: Option<Each<3>>,
+    pub rotate: Option<Triple>,
+    pub translate: Option<Triple>,
+    #[serde(default)]
+    pub decal: Vec<Spanned<Decal>>,
+}
+
+#[derive(Clone, Copy, Deserialize, PartialEq)]
+#[serde(rename_all = "lowercase")]
+pub enum Shape {
+    #[serde(alias = "cube")]
+    Box,
+    Sphere,
+    Plane,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Decal {
+    pub text: Option<Spanned<String>>,
+    pub image: Option<Spanned<String>>,
+    pub font: Option<Spanned<String>>,
+    pub font_size: Option<Positive>,
+    pub align: Option<Align>,
+    pub ink: Option<Spanned<Ink>>,
+    pub face: Option<Face>,
+    pub from: Option<Direction>,
+    pub at: Option<Triple>,
+    pub width: Option<Positive>,
+    pub height: Option<Positive>,
+    pub rotate: Option<Number>,
+    pub wrap: Option<Wrap>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Align {
+    Left,
+    #[serde(alias = "centre")]
+    Center,
+    Right,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "ink must be a colour in quotes, or a list of them")]
+pub enum Ink {
+    Solid(String),
+    Gradient(Vec<String>),
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Face {
+    Front,
+    Back,
+    Right,
+    Left,
+    Top,
+    Bottom,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Wrap {
+    Flat,
+    Cylinder,
+    Sphere,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Sprite {
+    pub image: Spanned<String>,
+    pub region: Option<Spanned<[u32; 4]>>,
+    pub position: Option<Each<2>>,
+    pub pivot: Option<Each<2>>,
+    pub scale: Option<Each<2>>,
+    pub rotate: Option<Number>,
+    pub skew: Option<Each<2>>,
+    pub tint: Option<Parsed<Color>>,
+    #[serde(default)]
+    pub order: i32,
+    #[serde(default)]
+    pub pixelated: bool,
+}
+
+/// A string that names a `T`.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "String", bound = "T: FromStr<Err = Error>")]
+pub struct Parsed<T>(pub T);
+
+impl<T: FromStr<Err = Error>> TryFrom<String> for Parsed<T> {
+    type Error = Error;
+
+    fn try_from(text: String) -> Result<Self, Error> {
+        text.parse().map(Self)
+    }
+}
+
+macro_rules! checked_numbers {
+    ($($name:ident: $is_valid:expr, $rule:literal;)*) => {$(
+        #[derive(Clone, Copy, Deserialize)]
+        #[serde(try_from = "f64")]
+        pub struct $name(pub f64);
+
+        impl TryFrom<f64> for $name {
+            type Error = &'static str;
+
+            fn try_from(value: f64) -> Result<Self, Self::Error> {
+                ((value as f32).is_finite() && $is_valid(value)).then_some(Self(value)).ok_or($rule)
+            }
+        }
+    )*};
+}
+
+checked_numbers! {
+    Number: |_| true, "the number must be finite";
+    Amount: |value| value >= 0.0, "the number must be finite, and 0 or more";
+    Positive: |value| value > 0.0, "the number must be finite, and more than 0";
+}
+
+/// `[x, y, z]`.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "Vec<Number>")]
+pub struct Triple(pub [f64; 3]);
+
+impl TryFrom<Vec<Number>> for Triple {
+    type Error = String;
+
+    fn try_from(numbers: Vec<Number>) -> Result<Self, String> {
+        exactly(numbers).map(Self)
+    }
+}
+
+/// A number for each of `N` axes, or one for all.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "Numbers")]
+pub struct Each<const N: usize>(pub [f64; N]);
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "give a finite number, or a list with one for each axis")]
+enum Numbers {
+    One(Number),
+    Many(Vec<Number>),
+}
+
+impl<const N: usize> TryFrom<Numbers> for Each<N> {
+    type Error = String;
+
+    fn try_from(numbers: Numbers) -> Result<Self, String> {
+        match numbers {
+            Numbers::One(Number(value)) => Ok(Self([value; N])),
+            Numbers::Many(numbers) => exactly(numbers).map(Self),
+        }
+    }
+}
+
+fn exactly<const N: usize>(numbers: Vec<Number>) -> Result<[f64; N], String> {
+    let values: Vec<f64> = numbers.iter().map(|number| number.0).collect();
+    values.try_into().map_err(|_| format!("{N} numbers are needed here, not {}", numbers.len()))
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(untagged, expecting = "give an axis such as \"+z\", or a vector such as [1, 0, 1]")]
+pub enum Direction {
+    Axis(Parsed<Axis>),
+    Vector(Triple),
+}
+
+impl Direction {
+    pub fn vector(self) -> [f64; 3] {
+        match self {
+            Self::Axis(Parsed(axis)) => axis.vector().into(),
+            Self::Vector(Triple(vector)) => vector,
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! How a surface looks.
+
+use std::sync::Arc;
+
+use graver_raster::Texture;
+
+use crate::Color;
+use crate::color::bounded;
+
+/// A Phong material.
+///
+/// Under each light, with N the normal, L the way to the light, R its reflection and V the way to
+/// the eye, a surface shows
+/// `ambient × color + light × color × max(N·L, 0) + light × specular × max(R·V, 0)^shininess`,
+/// plus what it emits. There is no highlight where N·L ≤ 0. Both sides of a face are lit alike.
+///
+/// ```
+/// use graver_scene::{Color, Material};
+///
+/// let glass = Material::default()
+///     .with_color("rgb(120 180 255 / 40%)".parse()?)
+///     .with_specular(Color::WHITE)
+///     .with_shininess(120.0);
+/// # Ok::<(), graver_scene::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Material {
+    pub(crate) color: Color,
+    pub(crate) specular: Color,
+    pub(crate) shininess: f32,
+    pub(crate) emissive: Color,
+    pub(crate) unlit: bool,
+    pub(crate) maps: Maps,
+}
+
+/// The textures of a material. Each multiplies the value that it is named for.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Maps {
+    pub color: Option<Map>,
+    pub specular: Option<Map>,
+    pub emissive: Option<Map>,
+    /// Data, in the red channel.
+    pub opacity: Option<Map>,
+    /// Tangent-space normals with green up, and the factor on their slopes.
+    pub normal: Option<(Map, f32)>,
+}
+
+/// A texture and how it lies on the surface's coordinates, whose v runs up.
+#[derive(Clone, Debug)]
+pub(crate) struct Map {
+    pub texture: Arc<Texture>,
+    pub scale: [f32; 2],
+    pub offset: [f32; 2],
+    pub clamp: bool,
+}
+
+/// A light, faintly warm grey with a soft sheen, which shows form well.
+impl Default for Material {
+    fn default() -> Self {
+        Self {
+            color: Color::linear([0.74, 0.71, 0.66]),
+            specular: Color::linear([0.12; 3]),
+            shininess: 24.0,
+            emissive: Color::BLACK,
+            unlit: false,
+            maps: Maps::default(),
+        }
+    }
+}
+
+impl Material {
+    /// Sets the base colour. Its alpha is the surface's opacity.
+    #[must_use]
+    pub fn with_color(self, color: Color) -> Self {
+        Self { color, ..self }
+    }
+
+    /// Sets the colour of highlights.
+    #[must_use]
+    pub fn with_specular(self, specular: Color) -> Self {
+        Self { specular, ..self }
+    }
+
+    /// Sets how tight highlights are, from 1 to 10,000.
+    #[must_use]
+    pub fn with_shininess(self, shininess: f32) -> Self {
+        Self { shininess: bounded(shininess, 1e4).max(1.0), ..self }
+    }
+
+    /// Sets the light that the surface gives off. It lights nothing else.
+    #[must_use]
+    pub fn with_emissive(self, emissive: Color) -> Self {
+        Self { emissive, ..self }
+    }
+
+    /// Shows the base colour and what is emitted as they are, whatever the lights.
+    #[must_use]
+    pub fn with_unlit(self, unlit: bool) -> Self {
+        Self { unlit, ..self }
+    }
+
+    /// Multiplies the base colour by a colour texture, repeated `repeats` times across and up.
+    ///
+    /// A box takes it once on each face, a sphere by longitude and latitude, a plane once for
+    /// each unit of length, and a model by its texture coordinates.
+    #[must_use]
+    pub fn with_texture(mut self, texture: Arc<Texture>, repeats: [f32; 2]) -> Self {
+        self.maps.color = Some(Map { texture, scale: repeats, offset: [0.0; 2], clamp: false });
+        self
+    }
+}
+
+impl Maps {
+    pub fn any(&self) -> bool {
+        let plain = [&self.color, &self.specular, &self.emissive, &self.opacity];
+        plain.iter().any(|map| map.is_some()) || self.normal.is_some()
+    }
+
+    /// Whether a map may cut holes in the surface, as in a leaf.
+    pub fn cut(&self) -> bool {
+        self.opacity.is_some() || self.color.as_ref().is_some_and(|map| !map.texture.is_opaque())
+    }
+}

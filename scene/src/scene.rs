@@ -1,0 +1,134 @@
+//! Everything that is drawn, and the light on it.
+
+use std::sync::Arc;
+
+use graver_geometry::Aabb;
+use graver_raster::{Sprite, Texture};
+use nalgebra::Point3;
+
+use crate::{Color, Light, Material, Object};
+
+/// Objects, sprites, lights and a background.
+///
+/// It starts empty, with three studio lights that follow the camera.
+///
+/// ```
+/// use graver_scene::{Color, Scene, geometry::Aabb};
+///
+/// let mut scene = Scene::default().with_background(Color::TRANSPARENT);
+/// scene.add(Aabb::cube([0.0; 3], 2.0)?);
+/// assert_eq!(scene.bounds().unwrap().size().x, 2.0);
+/// # Ok::<(), graver_scene::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Scene {
+    pub(crate) objects: Vec<Object>,
+    pub(crate) sprites: Vec<Sprite<Arc<Texture>>>,
+    pub(crate) lights: Vec<Light>,
+    pub(crate) ambient: Color,
+    pub(crate) background: Color,
+    pub(crate) default_material: Material,
+}
+
+impl Default for Scene {
+    fn default() -> Self {
+        Self {
+            objects: Vec::new(),
+            sprites: Vec::new(),
+            lights: Light::studio(),
+            ambient: Color::linear([0.17, 0.175, 0.19]),
+            // Dark enough for white models, and light enough for black ones.
+            background: Color::from_srgb8([0x4b, 0x52, 0x5c, 0xff]),
+            default_material: Material::default(),
+        }
+    }
+}
+
+impl Scene {
+    /// Adds an object, and returns its index.
+    pub fn add(&mut self, object: impl Into<Object>) -> usize {
+        self.objects.push(object.into());
+        self.objects.len() - 1
+    }
+
+    /// Adds a sprite in the plane z = 0, and returns its index.
+    ///
+    /// Sprites are unlit and drawn in their order over all objects. Picking and
+    /// [`Passes`](crate::Passes) do not see them.
+    pub fn add_sprite(&mut self, sprite: Sprite<Arc<Texture>>) -> usize {
+        self.sprites.push(sprite);
+        self.sprites.len() - 1
+    }
+
+    /// Replaces the lights.
+    #[must_use]
+    pub fn with_lights(self, lights: impl IntoIterator<Item = Light>) -> Self {
+        Self { lights: lights.into_iter().collect(), ..self }
+    }
+
+    /// Sets the light that reaches every surface.
+    #[must_use]
+    pub fn with_ambient(self, ambient: Color) -> Self {
+        Self { ambient, ..self }
+    }
+
+    /// Sets what shows where nothing is drawn. It may be see-through.
+    #[must_use]
+    pub fn with_background(self, background: Color) -> Self {
+        Self { background, ..self }
+    }
+
+    /// Sets the material of the shapes and faces that have none.
+    #[must_use]
+    pub fn with_default_material(self, default_material: Material) -> Self {
+        Self { default_material, ..self }
+    }
+
+    /// Returns the objects, in the order in which they were added.
+    pub fn objects(&self) -> &[Object] {
+        &self.objects
+    }
+
+    /// Returns the objects, to move or decorate.
+    pub fn objects_mut(&mut self) -> &mut [Object] {
+        &mut self.objects
+    }
+
+    /// Returns the sprites, to move.
+    pub fn sprites_mut(&mut self) -> &mut [Sprite<Arc<Texture>>] {
+        &mut self.sprites
+    }
+
+    /// Returns the lights.
+    pub fn lights(&self) -> &[Light] {
+        &self.lights
+    }
+
+    /// Returns the background.
+    pub fn background(&self) -> Color {
+        self.background
+    }
+
+    /// Counts the triangles of all models, and two for each sprite. Exact shapes have none.
+    pub fn triangle_count(&self) -> usize {
+        let models = self.objects.iter().filter_map(|object| object.shape.model());
+        models.map(|model| model.mesh.triangles().len()).sum::<usize>() + 2 * self.sprites.len()
+    }
+
+    /// Returns a box round everything but planes, or `None` if there is nothing else.
+    pub fn bounds(&self) -> Option<Aabb<f64>> {
+        let corners = self.objects.iter().flat_map(Object::corners);
+        Aabb::from_points(corners.chain(self.sprite_corners())).ok()
+    }
+
+    pub(crate) fn sprite_corners(&self) -> impl Iterator<Item = Point3<f64>> + Clone {
+        let corners = self.sprites.iter().flat_map(Sprite::corners);
+        corners.map(|[x, y]| Point3::new(x, y, 0.0).cast())
+    }
+
+    /// Whether no view could show anything.
+    pub(crate) fn is_empty(&self) -> bool {
+        let is_empty = |object: &Object| object.shape.model().is_some_and(|model| model.is_empty());
+        self.sprites.is_empty() && self.objects.iter().all(is_empty)
+    }
+}

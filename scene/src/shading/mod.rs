@@ -1,0 +1,114 @@
+//! The colour of a surface, on lanes, in stage coordinates. Both renderers call this and no other.
+//!
+//! Everything here is `#[inline(always)]`, so that it compiles for the caller's vector level.
+
+mod decals;
+mod lighting;
+mod maps;
+mod sensor;
+
+use graver_raster::{Float, Float2, Float3, Float4};
+
+pub(crate) use decals::StagedDecal;
+pub(crate) use lighting::{Exposure, Lighting};
+pub(crate) use sensor::Sensor;
+
+use crate::Material;
+
+/// Points on one material.
+#[derive(Clone, Copy)]
+pub(crate) struct Surface {
+    pub position: Float3,
+    /// On the side that the eye sees, and of any length.
+    pub normal: Float3,
+    /// The vertex colour, premultiplied.
+    pub tint: Float4,
+}
+
+/// Texture coordinates, and how they and the position change for a step right and a step down.
+#[derive(Clone, Copy)]
+pub(crate) struct Mapping {
+    pub uv: Float2,
+    pub uv_steps: [Float2; 2],
+    pub position_steps: [Float3; 2],
+}
+
+/// All that is the same across a part of an object.
+#[derive(Clone, Copy)]
+pub(crate) struct Look<'a> {
+    pub material: &'a Material,
+    /// Premultiplied.
+    pub color: [f32; 4],
+    /// Whether shading wants a [`Mapping`].
+    pub has_maps: bool,
+    /// Whether maps or vertex colours may take alpha below that of `color`.
+    pub may_be_cut: bool,
+    pub decals: &'a [StagedDecal<'a>],
+    pub lighting: &'a Lighting,
+    pub sensor: &'a Sensor,
+}
+
+impl Look<'_> {
+    pub fn is_opaque(&self) -> bool {
+        self.color[3] >= 1.0 && !self.may_be_cut
+    }
+
+    /// Returns premultiplied colours, none brighter than white.
+    #[inline(always)]
+    pub fn shade(
+        &self,
+        surface: &Surface,
+        mapping: Option<&Mapping>,
+        exposure: Option<&Exposure<'_>>,
+    ) -> Float4 {
+        let material = self.material;
+        let to_eye = self.sensor.to_eye(surface.position);
+        let mut normal = unit_or(surface.normal, to_eye);
+        let mut base = surface.tint * Float4::splat(self.color);
+        let mut specular = Float3::splat(material.specular.rgb);
+        let mut emissive = Float3::splat(material.emissive.rgb);
+        if let Some(mapping) = mapping {
+            base *= material.maps.filter(mapping);
+        }
+        for decal in self.decals {
+            base = decal.over(base, surface.position, normal, self.sensor);
+        }
+        if let Some(mapping) = mapping {
+            if let Some(map) = &material.maps.specular {
+                specular *= map.sample(mapping).xyz();
+            }
+            if let Some(map) = &material.maps.emissive {
+                emissive *= map.sample(mapping).xyz();
+            }
+            if let Some((map, strength)) = &material.maps.normal {
+                normal = map.bend(normal, *strength, mapping);
+            }
+        }
+        let mut color = emissive * base.w;
+        if material.unlit || self.lighting.is_off {
+            color += base.xyz();
+        } else {
+            let shininess = (material.specular.rgb != [0.0; 3]).then_some(material.shininess);
+            let [diffuse, highlight] =
+                self.lighting.gather(surface.position, normal, to_eye, shininess, exposure);
+            color += base.xyz() * diffuse + specular * highlight * base.w;
+        }
+        color.min(Float3::new(base.w, base.w, base.w)).extend(base.w)
+    }
+
+    /// How much of the surface its maps and vertex colours leave standing, from 0 to 1.
+    #[inline(always)]
+    pub fn coverage(&self, tint_alpha: Float, mapping: &Mapping) -> Float {
+        tint_alpha * self.material.maps.filter(mapping).w
+    }
+}
+
+/// A surface counts for depth, picking and shadows where this much of it is there.
+pub(crate) const SOLID: f32 = 0.5;
+
+/// Normalises `vector`, or gives `fallback` where it has no direction.
+#[inline(always)]
+pub(crate) fn unit_or(vector: Float3, fallback: Float3) -> Float3 {
+    let squared = vector.dot(vector);
+    (squared.gt(1e-30) & squared.is_finite()).select(vector * squared.sqrt().recip(), fallback)
+}

@@ -1,0 +1,37 @@
+//! Loops that use rayon's pool with the `parallel` feature, and the calling thread without it.
+
+use std::sync::OnceLock;
+
+#[cfg(feature = "parallel")]
+use rayon::prelude::*;
+
+/// Calls `work` with the index and the items of each chunk.
+pub(crate) fn for_each_chunk<T: Send>(
+    items: &mut [T],
+    length: usize,
+    work: impl Fn(usize, &mut [T]) + Sync,
+) {
+    #[cfg(feature = "parallel")]
+    let chunks = items.par_chunks_mut(length).with_max_len(1);
+    #[cfg(not(feature = "parallel"))]
+    let chunks = items.chunks_mut(length);
+    chunks.enumerate().for_each(|(index, chunk)| work(index, chunk));
+}
+
+/// Maps `items`, keeping their order.
+pub(crate) fn map<T: Sync, U: Send>(items: &[T], work: impl Fn(&T) -> U + Sync + Send) -> Vec<U> {
+    #[cfg(feature = "parallel")]
+    let items = items.par_iter();
+    #[cfg(not(feature = "parallel"))]
+    let items = items.iter();
+    items.map(work).collect()
+}
+
+/// Fills `cell` without holding its lock during `make`, which may use the pool: a thread that
+/// waits there runs other tasks, and one of those could want the same cell.
+pub(crate) fn cached<T>(cell: &OnceLock<T>, make: impl FnOnce() -> T) -> &T {
+    cell.get().unwrap_or_else(|| {
+        let made = make();
+        cell.get_or_init(|| made)
+    })
+}
