@@ -1,3 +1,61 @@
-//! Pictures of 3D models with no GPU, driver or display.
+//! The `graver` command: pictures of 3D models with no GPU, driver or display.
 
-fn main() {}
+#![forbid(unsafe_code)]
+
+mod arguments;
+mod artwork;
+mod carve;
+mod demos;
+mod info;
+mod messages;
+mod output;
+mod render;
+mod source;
+#[cfg(feature = "window")]
+mod window;
+
+use std::process::ExitCode;
+
+use clap::CommandFactory;
+
+use arguments::{Arguments, Command};
+use messages::{Failure, Messages};
+use source::Loader;
+
+fn main() -> ExitCode {
+    let arguments = Arguments::from_command_line();
+    let messages = Messages::new(&arguments.common);
+    match run(arguments, &messages) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) => {
+            messages.fail(&failure);
+            ExitCode::from(if matches!(failure, Failure::Usage(_)) { 2 } else { 1 })
+        }
+    }
+}
+
+fn run(Arguments { command, common }: Arguments, messages: &Messages) -> Result<(), Failure> {
+    if let Some(threads) = common.threads {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into());
+        pool.build_global()
+            .map_err(|error| Failure::new(format!("cannot start threads: {error}")))?;
+    }
+    let loader = Loader::new(common.confine.as_deref(), messages)?;
+    match command {
+        #[cfg(feature = "window")]
+        Command::View(view) => window::run(&view, &loader),
+        #[cfg(not(feature = "window"))]
+        Command::View(_) => {
+            Err(Failure::new("this build has no window; write a picture with `graver render`"))
+        }
+        Command::Render(render) => render::run(&render, &loader),
+        Command::Info(info) => info::run(&info, &loader),
+        Command::Carve(carve) => carve::run(&carve, &loader),
+        Command::Demo { name, folder } => name.write_to(&folder, messages),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "graver", &mut script);
+            output::print(&script)
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! The flags that `view` and `render` share.
+
+use clap::{Args, ValueEnum};
+use graver_scene::projection::Angle;
+use graver_scene::raster::Samples;
+use graver_scene::{Axis, Color, Document, Framing, Material, Method, Renderer, Scene};
+
+use super::{ArtworkFlags, values};
+use crate::messages::Failure;
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Looking")]
+pub struct Looking {
+    /// The picture's size in pixels [default: 1024x768, or the scene's]
+    #[arg(long, value_name = "WxH", value_parser = values::resolution)]
+    resolution: Option<[u32; 2]>,
+    /// A CSS colour, or transparent
+    #[arg(long, value_name = "COLOR")]
+    pub background: Option<Color>,
+    /// How to draw [default: raster, or the scene's]
+    #[arg(long)]
+    renderer: Option<RendererName>,
+    /// Samples in each pixel, for smooth edges: 1 or 4 [default: 4]
+    #[arg(long, value_name = "N", value_parser = values::samples)]
+    samples: Option<Samples>,
+    /// The model's up axis, which moves the camera [default: +y; +z for STL]
+    #[arg(long, value_name = "AXIS", allow_hyphen_values = true)]
+    up: Option<Axis>,
+    /// Draw the triangles' edges on top
+    #[arg(long)]
+    edges: bool,
+    /// The colour where there is no material
+    #[arg(long, alias = "colour")]
+    color: Option<Color>,
+    /// Show colours as they are, with no lighting
+    #[arg(long)]
+    unlit: bool,
+    /// Cast shadows; selects the ray renderer
+    #[arg(long)]
+    shadows: bool,
+    /// Darken creases by ambient occlusion; selects the ray renderer
+    #[arg(long)]
+    occlusion: bool,
+    #[command(flatten)]
+    camera: CameraFlags,
+    #[command(flatten)]
+    pub artwork: ArtworkFlags,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+enum RendererName {
+    Raster,
+    Ray,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Camera")]
+struct CameraFlags {
+    /// Where the eye is [default: a three-quarter view that frames the model]
+    #[arg(long, value_name = "X,Y,Z", value_parser = values::numbers::<3>, allow_hyphen_values = true)]
+    camera_position: Option<[f64; 3]>,
+    /// The point in the middle of the picture
+    #[arg(long, value_name = "X,Y,Z", value_parser = values::numbers::<3>, allow_hyphen_values = true)]
+    camera_focal_point: Option<[f64; 3]>,
+    /// The direction that is up in the picture
+    #[arg(long, value_name = "X,Y,Z", value_parser = values::direction, allow_hyphen_values = true)]
+    camera_view_up: Option<[f64; 3]>,
+    /// The vertical angle of view [default: 30]
+    #[arg(long, value_name = "DEGREES", value_parser = values::view_angle, allow_hyphen_values = true)]
+    camera_view_angle: Option<Angle<f64>>,
+    /// Then move the eye to the right, round the focal point
+    #[arg(long, value_name = "DEGREES", value_parser = values::angle, allow_hyphen_values = true)]
+    camera_azimuth_angle: Option<Angle<f64>>,
+    /// Then move the eye up, round the focal point
+    #[arg(long, value_name = "DEGREES", value_parser = values::angle, allow_hyphen_values = true)]
+    camera_elevation_angle: Option<Angle<f64>>,
+    /// Then magnify
+    #[arg(long, value_name = "FACTOR", value_parser = values::positive, allow_hyphen_values = true)]
+    camera_zoom_factor: Option<f64>,
+    /// Drop perspective
+    #[arg(long)]
+    camera_orthographic: bool,
+    /// OpenCV's camera matrix, in pixels with whole numbers at their centres
+    #[arg(long, value_name = "FX,FY,CX,CY", value_parser = values::intrinsics, allow_hyphen_values = true,
+        conflicts_with_all = ["camera_view_angle", "camera_orthographic", "camera_zoom_factor"])]
+    intrinsics: Option<[f64; 4]>,
+    /// OpenCV's [R|t] by rows, from the world to x right, y down, z forward
+    #[arg(long, value_name = "12 NUMBERS", value_parser = values::extrinsics, allow_hyphen_values = true,
+        conflicts_with_all = ["camera_position", "camera_focal_point", "camera_view_up"])]
+    extrinsics: Option<[[f64; 4]; 3]>,
+}
+
+/// Applies a builder method if its flag was given.
+pub trait Given: Sized {
+    fn given<T>(self, flag: Option<T>, with: impl FnOnce(Self, T) -> Self) -> Self {
+        flag.into_iter().zip([with]).fold(self, |built, (value, with)| with(built, value))
+    }
+}
+
+impl<T> Given for T {}
+
+impl Looking {
+    /// Refuses the contradictions that depend on flags' values.
+    pub fn check(&self) -> Result<(), Failure> {
+        if self.renderer == Some(RendererName::Raster) && (self.shadows || self.occlusion) {
+            return Err(Failure::usage(
+                "--shadows and --occlusion cast rays; drop --renderer raster",
+            ));
+        }
+        let CameraFlags { camera_position, camera_focal_point, .. } = self.camera;
+        if camera_position.is_some() && camera_position == camera_focal_point {
+            return Err(Failure::usage("--camera-position and --camera-focal-point must differ"));
+        }
+        Ok(())
+    }
+
+    /// Lays the flags over what the input says.
+    pub fn apply(&self, mut document: Document) -> Document {
+        let material = self.color.map(|color| Material::default().with_color(color));
+        let method = self.renderer.map(|name| match name {
+            RendererName::Raster => Method::Raster,
+            RendererName::Ray => Method::Ray,
+        });
+        document.size = self.resolution.unwrap_or(document.size);
+        document.scene = (document.scene)
+            .given(self.background, Scene::with_background)
+            .given(material, Scene::with_default_material);
+        document.renderer = (document.renderer)
+            .with_unlit(self.unlit)
+            .given(method, Renderer::with_method)
+            .given(self.samples, Renderer::with_samples)
+            .given(self.edges.then_some(true), Renderer::with_edges)
+            .given(self.shadows.then_some(true), Renderer::with_shadows)
+            .given(self.occlusion.then_some(true), Renderer::with_occlusion);
+        document.framing = self.camera.apply(document.framing).given(self.up, Framing::with_up);
+        document
+    }
+}
+
+impl CameraFlags {
+    fn apply(&self, framing: Framing) -> Framing {
+        framing
+            .given(self.camera_position, Framing::with_position)
+            .given(self.camera_focal_point, Framing::with_focal_point)
+            .given(self.camera_view_up, Framing::with_view_up)
+            .given(self.camera_view_angle, Framing::with_view_angle)
+            .given(self.camera_azimuth_angle, Framing::with_azimuth)
+            .given(self.camera_elevation_angle, Framing::with_elevation)
+            .given(self.camera_zoom_factor, Framing::with_zoom)
+            .given(self.camera_orthographic.then_some(true), Framing::with_orthographic)
+            .given(self.intrinsics, |it, [fx, fy, cx, cy]| it.with_intrinsics([fx, fy], [cx, cy]))
+            .given(self.extrinsics, Framing::with_extrinsics)
+    }
+}

@@ -1,0 +1,200 @@
+//! The commands and their flags. Scripts depend on these: add, and never rename.
+
+mod artwork;
+mod looking;
+mod values;
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum, ValueHint, value_parser};
+use graver_scene::Axis;
+
+pub use artwork::ArtworkFlags;
+pub use looking::Looking;
+
+use crate::demos::Demo;
+use crate::source::Source;
+
+const EXAMPLES: &str = "\
+Examples:
+  graver model.obj                            open a window
+  graver render model.obj                     write model.png
+  graver render models -o 'thumbs/{model}.png' --resolution 256x256
+  graver render mug.obj --text Ada --wrap cylinder
+  graver carve tag.stl --text 'No. 042' --depth 0.6 -o 042.stl";
+
+/// Pictures of 3D models, with no GPU, driver or display
+#[derive(Debug, Parser)]
+#[command(name = "graver", version, after_help = EXAMPLES, args_override_self = true)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "For every command")]
+pub struct Common {
+    /// How many threads to use [default: one for each core]
+    #[arg(long, global = true, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+    /// Read the files that an input names only from under this folder
+    #[arg(long, global = true, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub confine: Option<PathBuf>,
+    /// Fail on a warning
+    #[arg(long, global = true)]
+    pub strict: bool,
+    /// Print only errors
+    #[arg(long, short, global = true)]
+    pub quiet: bool,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Open a window (the default command); press H there for the keys
+    View(View),
+    /// Write pictures; needs no display
+    Render(Render),
+    /// Describe a model
+    Info(Info),
+    /// Cut text or a picture into a mesh, ready to print
+    Carve(Carve),
+    /// Write a demo's files, to edit
+    Demo {
+        /// Which demo
+        name: Demo,
+        /// Where to write; no file there is replaced
+        #[arg(value_name = "DIR", value_hint = ValueHint::DirPath)]
+        folder: PathBuf,
+    },
+    /// Print a script that completes graver's flags in a shell
+    Completions {
+        /// Which shell
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Debug, Args)]
+#[group(required = true, multiple = false)]
+pub struct OneInput {
+    /// An .obj, .stl or .toml file, or - for OBJ text on standard input
+    input: Option<PathBuf>,
+    /// Use a built-in demo as the input
+    #[arg(long, value_name = "NAME")]
+    demo: Option<Demo>,
+}
+
+impl OneInput {
+    pub fn source(&self) -> Source {
+        self.demo.map_or_else(|| self.input.clone().unwrap_or_default().into(), Source::Demo)
+    }
+}
+
+#[derive(Debug, Args)]
+pub struct View {
+    #[command(flatten)]
+    pub input: OneInput,
+    /// Reload when the input, or a file that it names, changes
+    #[arg(long)]
+    pub watch: bool,
+    #[command(flatten)]
+    pub looking: Looking,
+}
+
+#[derive(Debug, Args)]
+pub struct Render {
+    /// .obj, .stl or .toml files, folders to search for models, or - for OBJ on standard input
+    #[arg(value_name = "INPUT", required_unless_present = "demo", conflicts_with = "demo")]
+    pub inputs: Vec<PathBuf>,
+    /// Use a built-in demo as the input
+    #[arg(long, value_name = "NAME")]
+    pub demo: Option<Demo>,
+    /// A .png, .jpg, .webp, .bmp, .tga, .tiff, .gif or .npy file, a folder, or - for PNG on
+    /// standard output. {model}, {folder}, {frame} and {pass} are filled in [default: {model}.png]
+    #[arg(long, short, value_name = "OUT")]
+    pub output: Option<PathBuf>,
+    /// Turn the model through N frames: to a .gif, or to a file each with {frame}
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=3600))]
+    pub turntable: Option<u32>,
+    /// What to write; repeat it for several [default: color]
+    #[arg(long = "pass", value_name = "PASS", value_delimiter = ',')]
+    pub passes: Vec<Pass>,
+    /// Skip inputs whose outputs all exist, to resume a batch
+    #[arg(long)]
+    pub skip_existing: bool,
+    #[command(flatten)]
+    pub looking: Looking,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
+pub enum Pass {
+    #[value(alias = "colour")]
+    Color,
+    Depth,
+    Normal,
+    Mask,
+}
+
+#[derive(Debug, Args)]
+pub struct Info {
+    #[command(flatten)]
+    pub input: OneInput,
+    /// Print one JSON object
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Debug, Args)]
+#[command(mut_group("artwork", |group| group.required(true)))]
+pub struct Carve {
+    /// A closed .obj or .stl mesh, or - for OBJ text on standard input
+    pub input: PathBuf,
+    /// An .stl file, or an .obj file with the cut faces in a material of their own
+    #[arg(long, short, value_name = "OUT")]
+    pub output: PathBuf,
+    /// How deep to cut, in model units [default: 2% of the model's size]
+    #[arg(long, value_name = "D", value_parser = values::positive, allow_negative_numbers = true)]
+    pub depth: Option<f64>,
+    /// Raise the artwork rather than cut it in
+    #[arg(long)]
+    pub raise: bool,
+    /// The model's up axis [default: +y; +z for STL]
+    #[arg(long, value_name = "AXIS", allow_hyphen_values = true)]
+    pub up: Option<Axis>,
+    #[command(flatten)]
+    pub artwork: ArtworkFlags,
+}
+
+impl Arguments {
+    /// Parses the command line, and exits if it is wrong or asks for help.
+    pub fn from_command_line() -> Self {
+        let mut words: Vec<OsString> = std::env::args_os().collect();
+        if lacks_command(words.get(1..).unwrap_or_default()) {
+            words.insert(1, "view".into());
+        }
+        Self::parse_from(words)
+    }
+}
+
+/// Whether the first word past the common flags is an input or a flag of `view`. Any other word is
+/// taken for a command, so that a mistyped one gets a suggestion.
+fn lacks_command(words: &[OsString]) -> bool {
+    let mut definition = Arguments::command();
+    definition.build();
+    let mut words = words.iter().map(|word| word.to_string_lossy());
+    while let Some(word) = words.next() {
+        let name = word.split('=').next().unwrap_or_default();
+        let common = definition.get_arguments().find(|flag| {
+            flag.get_long().is_some_and(|long| name == format!("--{long}"))
+                || flag.get_short().is_some_and(|short| name == format!("-{short}"))
+        });
+        match common {
+            Some(flag) if flag.get_action().takes_values() && name == word => _ = words.next(),
+            Some(_) => {}
+            None => return word.starts_with('-') || Path::new(&*word).extension().is_some(),
+        }
+    }
+    false
+}

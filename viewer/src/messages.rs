@@ -1,0 +1,139 @@
+//! What goes to standard error.
+
+use std::fmt::Display;
+use std::io::{IsTerminal, Write};
+use std::path::Path;
+use std::sync::OnceLock;
+
+use graver_scene::{Place, Warning};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::arguments::Common;
+
+/// Why a command did not succeed.
+#[derive(Debug)]
+pub enum Failure {
+    /// The flags are wrong, so nothing was done.
+    Usage(String),
+    /// An input or an output failed. The text is ready to print.
+    Failed(String),
+    /// The same, where all has been said already.
+    Reported,
+}
+
+impl Failure {
+    pub fn usage(cause: impl Display) -> Self {
+        Self::Usage(format!("error: {}", printable(cause)))
+    }
+
+    pub fn new(cause: impl Display) -> Self {
+        Self::Failed(format!("graver: {}", printable(cause)))
+    }
+
+    pub fn in_file(file: &Path, cause: impl Display) -> Self {
+        Self::Failed(printable(format_args!("{}: {cause}", file.display())))
+    }
+
+    /// Names `file` if the error does not know its own place.
+    pub fn loading(file: &Path, error: &graver_scene::Error) -> Self {
+        match error.place().file() {
+            Some(_) => Self::Failed(format!("{error}{}", quotation(error.place()))),
+            None => Self::in_file(file, error),
+        }
+    }
+
+    pub fn text(&self) -> &str {
+        match self {
+            Self::Usage(text) | Self::Failed(text) => text,
+            Self::Reported => "",
+        }
+    }
+}
+
+/// Escapes control characters, so that a file's name or text cannot steer a terminal.
+pub fn printable(text: impl Display) -> String {
+    let escape =
+        |it: char| if it.is_control() { it.escape_default().collect() } else { it.to_string() };
+    text.to_string().chars().map(escape).collect()
+}
+
+fn quotation(place: &Place) -> String {
+    match (place.line(), place.text()) {
+        (Some(line), Some(text)) => format!("\n{line:>5} | {text}"),
+        _ => String::new(),
+    }
+}
+
+/// Prints messages as the flags ask, above the progress bar if there is one.
+#[derive(Debug)]
+pub struct Messages {
+    is_quiet: bool,
+    is_strict: bool,
+    progress: OnceLock<ProgressBar>,
+}
+
+impl Messages {
+    pub fn new(common: &Common) -> Self {
+        Self { is_quiet: common.quiet, is_strict: common.strict, progress: OnceLock::new() }
+    }
+
+    pub fn fail(&self, failure: &Failure) {
+        if !matches!(failure, Failure::Reported) {
+            self.print(failure.text());
+        }
+    }
+
+    /// Prints an input's warnings, which are a failure under `--strict`.
+    pub fn warn_all(&self, file: &Path, warnings: &[Warning]) -> Result<(), Failure> {
+        let lines = warnings.iter().map(|warning| {
+            let place = warning.place();
+            format!("{place}warning: {}{}", warning.message(), quotation(place))
+        });
+        self.warn_lines(file, &lines.collect::<Vec<_>>())
+    }
+
+    /// Prints a warning about a whole file, which is a failure under `--strict`.
+    pub fn warn(&self, file: &Path, cause: impl Display) -> Result<(), Failure> {
+        self.warn_lines(file, &[printable(format_args!("{}: warning: {cause}", file.display()))])
+    }
+
+    fn warn_lines(&self, file: &Path, lines: &[String]) -> Result<(), Failure> {
+        if lines.is_empty() {
+            return Ok(());
+        }
+        if self.is_strict || !self.is_quiet {
+            self.print(&lines.join("\n"));
+        }
+        if self.is_strict {
+            return Err(Failure::in_file(file, "--strict makes a warning a failure"));
+        }
+        Ok(())
+    }
+
+    /// Tells a person at a terminal what was done. Scripts and logs are spared it.
+    pub fn tell(&self, news: impl Display) {
+        if !self.is_quiet && std::io::stderr().is_terminal() {
+            self.print(&printable(news));
+        }
+    }
+
+    /// Starts the progress bar, which shows only on a terminal and for more than one step.
+    pub fn progress(&self, steps: usize) -> &ProgressBar {
+        self.progress.get_or_init(|| {
+            if self.is_quiet || steps < 2 {
+                return ProgressBar::hidden();
+            }
+            let style = ProgressStyle::with_template("{wide_bar} {pos}/{len}, {eta} left");
+            ProgressBar::new(steps as u64).with_style(style.expect("the template is valid"))
+        })
+    }
+
+    fn print(&self, text: &str) {
+        // With standard error closed, there is nobody left to tell.
+        let write = || _ = writeln!(std::io::stderr(), "{text}");
+        match self.progress.get() {
+            Some(bar) => bar.suspend(write),
+            None => write(),
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! `graver render`: planning a batch, and running it.
+
+mod job;
+mod names;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use graver_scene::Format;
+
+use crate::arguments::Render;
+use crate::artwork::Decal;
+use crate::messages::Failure;
+use crate::output::Inputs;
+use crate::source::{Loader, Source};
+use job::Job;
+use names::Names;
+
+/// Models in flight at once. A second one fills the pool while the first reads or writes; many
+/// more would only cost memory.
+const MOST_AT_ONCE: usize = 4;
+
+pub fn run(render: &Render, loader: &Loader<'_>) -> Result<(), Failure> {
+    let messages = loader.messages;
+    render.looking.check()?;
+    let names = Names::new(render)?;
+    let (mut sources, unreadable) = find_sources(render);
+    refuse_collisions(&sources, &names)?;
+    let total = sources.len() + unreadable.len();
+    unreadable.iter().for_each(|failure| messages.fail(failure));
+    let is_replacing = sources.iter().any(|source| names.all(source).any(|path| path.exists()));
+    let inputs = if is_replacing && sources.len() > 1 {
+        files_named(&sources, loader)
+    } else {
+        Inputs::default()
+    };
+    if render.skip_existing {
+        // An input that has an output's name is no finished work, and must be reported.
+        let is_done = |path: PathBuf| path.is_file() && inputs.protect(&path).is_ok();
+        sources.retain(|source| names.is_standard_output() || !names.all(source).all(is_done));
+    }
+
+    let decal = Decal::new(&render.looking.artwork)?;
+    let progress = messages.progress(sources.len() * names.steps());
+    let job =
+        Job { render, loader, names: &names, decal: decal.as_ref(), inputs: &inputs, progress };
+    let (next, failed) = (AtomicUsize::new(0), AtomicUsize::new(unreadable.len()));
+    let work = || {
+        while let Some(source) = sources.get(next.fetch_add(1, Relaxed)) {
+            if let Err(failure) = job.run(source) {
+                messages.fail(&failure);
+                failed.fetch_add(1, Relaxed);
+            }
+        }
+    };
+    std::thread::scope(|scope| {
+        for _ in 1..sources.len().min(rayon::current_num_threads()).min(MOST_AT_ONCE) {
+            scope.spawn(work);
+        }
+        work();
+    });
+    progress.finish_and_clear();
+
+    match (failed.into_inner(), &sources[..]) {
+        (0, [source]) => names
+            .all(source)
+            .take(1)
+            .for_each(|it| messages.tell(format!("Wrote {}", it.display()))),
+        (0, _) => messages.tell(format!("Rendered {} of {total} inputs", sources.len())),
+        _ if total == 1 => return Err(Failure::Reported),
+        (failed, _) => return Err(Failure::new(format!("{failed} of {total} inputs failed"))),
+    }
+    Ok(())
+}
+
+/// The inputs with folders searched, in a fixed order, and a failure for each part that was not.
+fn find_sources(render: &Render) -> (Vec<Source>, Vec<Failure>) {
+    let (mut sources, mut failures) = (Vec::from_iter(render.demo.map(Source::Demo)), Vec::new());
+    for input in &render.inputs {
+        if !input.is_dir() {
+            sources.push(input.clone().into());
+            continue;
+        }
+        let found_before = sources.len() + failures.len();
+        // Hidden entries include the `._` shadows that macOS leaves in archives.
+        let is_shown = |entry: &walkdir::DirEntry| {
+            entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+        };
+        for entry in
+            walkdir::WalkDir::new(input).sort_by_file_name().into_iter().filter_entry(is_shown)
+        {
+            match entry.map(walkdir::DirEntry::into_path) {
+                Ok(path) if is_model(&path) => sources.push(Source::File(path)),
+                Ok(_) => {}
+                Err(error) => failures.push(Failure::in_file(input, error)),
+            }
+        }
+        if sources.len() + failures.len() == found_before {
+            failures.push(Failure::in_file(input, "the folder holds no .obj or .stl file"));
+        }
+    }
+    (sources, failures)
+}
+
+fn is_model(path: &Path) -> bool {
+    matches!(Format::of(path), Some(Format::Obj | Format::Stl)) && path.is_file()
+}
+
+fn refuse_collisions(sources: &[Source], names: &Names) -> Result<(), Failure> {
+    let mut writers = HashMap::new();
+    for source in sources {
+        let path = names.all(source).next().unwrap_or_else(|| "standard output".into());
+        let ignores_case = cfg!(any(windows, target_os = "macos"));
+        let key =
+            if ignores_case { path.to_string_lossy().to_lowercase().into() } else { path.clone() };
+        if let Some(other) = writers.insert(key, source) {
+            return Err(Failure::usage(format!(
+                "{} and {} would both write {}; tell them apart in -o with {{model}} or {{folder}}",
+                other.name().display(),
+                source.name().display(),
+                path.display()
+            )));
+        }
+    }
+    Ok(())
+}
+
+/// Every file that a batch will read, since one model's picture could have the name of another's
+/// texture. Faults are left for the rendering to report.
+fn files_named(sources: &[Source], loader: &Loader<'_>) -> Inputs {
+    let named = |source: &Source| match source.path().and_then(Format::of) {
+        Some(Format::Obj) => {
+            loader.import(source, |importer, input| Ok(importer.mesh(input)?.files)).ok()
+        }
+        Some(Format::Scene) => loader.document(source).ok().map(|document| document.files),
+        _ => None,
+    };
+    sources.iter().filter_map(named).flatten().collect()
+}
