@@ -2,9 +2,9 @@
 
 pub mod models;
 pub mod obj_files;
-#[cfg(feature = "geometry")]
-pub mod rays;
 #[cfg(feature = "raster")]
 pub mod raster;
+#[cfg(feature = "geometry")]
+pub mod rays;
 pub mod report;
 pub mod timing;
