@@ -1,6 +1,5 @@
 #![doc = include_str!("../README.md")]
 #![no_std]
-#![forbid(unsafe_code)]
 
 extern crate alloc;
 #[cfg(any(feature = "std", test))]
@@ -9,6 +8,7 @@ extern crate std;
 mod bvh;
 mod error;
 mod hit;
+mod memory;
 mod mesh;
 mod parallel;
 mod ray;

@@ -36,11 +36,20 @@ pub(crate) fn map_ranges<R: Send>(
 
 /// Collects `work(0)` to `work(count − 1)`.
 pub(crate) fn collect<R: Send>(count: usize, work: impl Fn(usize) -> R + Send + Sync) -> Vec<R> {
+    let mut list = crate::memory::with_capacity(count);
     if count > CHUNK {
         #[cfg(feature = "parallel")]
-        return (0..count).into_par_iter().with_min_len(CHUNK / 8).map(work).collect();
+        {
+            (0..count)
+                .into_par_iter()
+                .with_min_len(CHUNK / 8)
+                .map(work)
+                .collect_into_vec(&mut list);
+            return list;
+        }
     }
-    (0..count).map(work).collect()
+    list.extend((0..count).map(work));
+    list
 }
 
 /// Runs two jobs, which each cover `size` elements.

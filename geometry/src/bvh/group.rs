@@ -8,14 +8,11 @@ use crate::shape::watertight::{Shear, edge_areas};
 use crate::tree::{Lanes, MARGIN, Probe, SHORTEST_STEP, Tree, WIDTH};
 use crate::{MeshHit, Ray, Side};
 
-/// Fewer rays than this are quicker through a leaf one at a time, against all its triangles.
-const FEWEST_IN_LEAF: u32 = 4;
-
 pub(super) struct Group<'a, S: Simd> {
     /// The index in the batch of the first ray.
     first: usize,
     rays: &'a [Ray; WIDTH],
-    shear: Shear<f32x8<S>>,
+    pub shear: Shear<f32x8<S>>,
     pub probe: Probe<S>,
     /// The origins, from the tree's anchor.
     pub origins: [f32x8<S>; 3],
@@ -81,17 +78,18 @@ impl<'a, S: Simd> Group<'a, S> {
         (self.first + lane, &self.rays[lane])
     }
 
-    /// Offers `sink` the hits in `leaf` of the rays that are `inside` its box.
+    /// Offers `sink` the hits on a leaf's `touched` triangles of the rays that are `inside` its box.
     #[inline(always)]
     pub fn intersect(
         &mut self,
         leaf: &Leaf,
-        mut inside: Lanes,
+        (mut inside, touched): (Lanes, Lanes),
         axes: [usize; 3],
         sink: &mut impl Sink,
     ) {
         let simd = self.limits.simd;
-        if inside.0.count_ones() < FEWEST_IN_LEAF {
+        // A step tests one ray against every triangle, or one triangle against every ray.
+        if 2 * inside.0.count_ones() <= touched.0.count_ones() + 1 {
             for lane in inside {
                 let (ray, limit) = (self.ray(lane), &mut self.limits.as_mut_array()[lane]);
                 let _ = leaf.intersect(simd, ray, (axes, &Shear::new(ray.1, axes)), limit, sink);
@@ -101,7 +99,7 @@ impl<'a, S: Simd> Group<'a, S> {
         let [x, y, z] =
             [&leaf.coordinates[axes[0]], &leaf.coordinates[axes[1]], &leaf.coordinates[axes[2]]];
         let limits = self.limits;
-        for slot in leaf.occupied(simd) {
+        for slot in touched {
             let mut sheared = [self.origins; 3];
             for (corner, sheared) in sheared.iter_mut().enumerate() {
                 *sheared = self

@@ -50,6 +50,12 @@ impl Leaf {
         extents.fold(Extent::EMPTY, Extent::union)
     }
 
+    /// Returns one coordinate of one corner of each triangle.
+    #[inline(always)]
+    pub fn load<S: Simd>(&self, simd: S, axis: usize, corner: usize) -> f32x8<S> {
+        f32x8::load_array_ref(simd, &self.coordinates[axis][corner])
+    }
+
     #[inline(always)]
     pub fn occupied<S: Simd>(&self, simd: S) -> Lanes {
         Lanes(u32x8::load_array_ref(simd, &self.triangles).simd_ne(VACANT).to_bitmask() as u32)
@@ -72,9 +78,9 @@ impl Leaf {
         let mut sheared = [shear.origin; 3];
         for (corner, sheared) in sheared.iter_mut().enumerate() {
             *sheared = shear.apply([
-                f32x8::load_array_ref(simd, &self.coordinates[axes[0]][corner]),
-                f32x8::load_array_ref(simd, &self.coordinates[axes[1]][corner]),
-                f32x8::load_array_ref(simd, &self.coordinates[axes[2]][corner]),
+                self.load(simd, axes[0], corner),
+                self.load(simd, axes[1], corner),
+                self.load(simd, axes[2], corner),
             ]);
         }
         for lane in Lanes(self.occupied(simd).0 & !certain_misses(&sheared)) {

@@ -1,5 +1,6 @@
 //! The bounding volume hierarchy over a mesh's triangles.
 
+mod beam;
 mod group;
 mod leaf;
 mod packet;
@@ -19,7 +20,7 @@ pub use proximity::MeshPoint;
 pub use rays::MeshHit;
 
 use crate::error::check_same_count;
-use crate::tree::{Extent, Layout, Tree, WIDTH, best_level};
+use crate::tree::{Draft, Extent, Tree, WIDTH, best_level};
 use crate::{Aabb, Error, Mesh, parallel};
 
 /// A bounding volume hierarchy that answers ray, distance and overlap queries on a [`Mesh`].
@@ -63,12 +64,16 @@ impl Bvh {
         let mut primitives = parallel::collect(triangles.len(), |index| {
             Extent::new(mesh.shape(&triangles[index]).bounds(), index)
         });
-        let Layout { links, runs, extents } = Layout::new::<WIDTH>(level, &mut primitives);
-        let leaves = parallel::collect(runs.len(), |leaf| {
-            let run = &primitives[runs[leaf].start as usize..runs[leaf].end as usize];
-            Leaf::new(mesh, run.iter().map(Extent::index))
+        let draft = Draft::new::<WIDTH>(level, &mut primitives);
+        let leaves = parallel::collect(draft.runs.len(), |leaf| {
+            let run = &draft.runs[leaf];
+            Leaf::new(
+                mesh,
+                primitives[run.start as usize..run.end as usize].iter().map(Extent::index),
+            )
         });
-        Self { tree: Tree::new(level, &links, &extents), leaves, triangles: triangles.len() }
+        drop(primitives);
+        Self { tree: Tree::new(level, &draft), leaves, triangles: triangles.len() }
     }
 
     /// Follows a mesh whose vertices have moved, keeping the tree's structure. Answers stay right

@@ -4,14 +4,13 @@
 //! Shirley, 2006). Each box that this reaches is then tested against the real rays. Where few of
 //! them pass, they go on alone, so rays that turn out not to be coherent lose little.
 
-use alloc::vec::Vec;
-
 use fearless_simd::{dispatch, f32x8, prelude::*};
 
+use super::beam::Beam;
 use super::group::Group;
 use super::sink::Sink;
 use crate::shape::watertight::frame_axes;
-use crate::tree::{Lanes, Link, Probe, Stack, WIDTH};
+use crate::tree::{Lanes, Link, Probe, Stack, Storage, WIDTH};
 use crate::{Bvh, Ray};
 
 /// The vectors of rays in a packet.
@@ -23,10 +22,13 @@ const FEWEST_IN_NODE: u32 = 3;
 impl Bvh {
     #[inline(always)]
     pub(super) fn cast_batch(&self, rays: &[Ray], sink: &mut impl Sink) {
+        let slots_fit = self.tree.nodes.len() <= u32::MAX as usize / WIDTH;
+        let mut storage = Storage::default();
+        let entries = storage.entries(&self.tree);
         dispatch!(self.tree.level, simd => {
             for (first, rays) in (0..).step_by(RAYS).zip(rays.chunks(RAYS)) {
-                let packet = rays.try_into().ok();
-                if packet.is_none_or(#[inline(always)] |rays| !self.cast_packet(simd, first, rays, sink)) {
+                let packet = rays.try_into().ok().filter(|_| slots_fit);
+                if packet.is_none_or(#[inline(always)] |rays| !self.cast_packet(simd, first, rays, entries, sink)) {
                     for (index, ray) in (first..).zip(rays) {
                         self.cast_alone(simd, Link::ROOT, (index, ray), ray.end, sink);
                     }
@@ -58,6 +60,7 @@ impl Bvh {
         simd: S,
         first: usize,
         rays: &[Ray; RAYS],
+        entries: &mut [u64],
         sink: &mut K,
     ) -> bool {
         let (axes, rays) = (frame_axes(&rays[0].direction), rays.as_chunks::<WIDTH>().0);
@@ -68,16 +71,18 @@ impl Bvh {
         let mut groups = [low, high];
         let Some(bound) = bound(simd, &groups) else { return false };
 
-        let (mut entries, mut overflow) = ([0; Stack::CAPACITY], Vec::new());
-        let mut stack = Stack::new(&mut entries, &mut overflow, K::SORTED);
+        let beam = Beam::new(simd, [&groups[0].shear, &groups[1].shear]);
+        let mut stack = Stack::new(entries, K::SORTED);
         let (nodes, mut limit) = (&self.tree.nodes[..], farthest(&groups));
         let mut opened = Some(0);
         loop {
             // The stack holds a child as its parent and lane, which is where its box is.
             let nearest = match opened.take() {
-                Some(node) => stack.descend(bound.reach(&nodes[node], limit), |lane| {
-                    Link((node * WIDTH + lane) as u32)
-                }),
+                Some(node) => stack.descend(
+                    bound.reach(&nodes[node], limit),
+                    |lane| Link((node * WIDTH + lane) as u32),
+                    |_| (),
+                ),
                 None => None,
             };
             let Some(Link(slot)) = nearest.or_else(
@@ -103,8 +108,12 @@ impl Bvh {
                 continue;
             } else if child.is_leaf() {
                 let Some(leaf) = self.leaves.get(child.index()) else { continue };
+                let touched = beam.touched(simd, leaf, axes);
+                if touched.0 == 0 {
+                    continue;
+                }
                 for (group, inside) in groups.iter_mut().zip(inside) {
-                    group.intersect(leaf, inside, axes, sink);
+                    group.intersect(leaf, (inside, touched), axes, sink);
                 }
             } else if count >= FEWEST_IN_NODE {
                 opened = Some(child.index());

@@ -6,7 +6,7 @@ use core::ops::ControlFlow;
 use fearless_simd::dispatch;
 use nalgebra::Point3;
 
-use super::{Extent, Layout, Link, Probe, Tree, best_level};
+use super::{Draft, Extent, Link, Probe, Stack, Storage, Tree, best_level};
 use crate::error::{check_count, check_same_count};
 use crate::real::is_finite;
 use crate::shape::Viewed;
@@ -55,13 +55,13 @@ impl BoundsTree {
         check_count("primitives", boxes.len() as u64, Mesh::LIMIT)?;
         let (level, extents) = (best_level(), extents(&boxes));
         let mut sorted = extents.clone();
-        let Layout { mut links, runs, .. } = Layout::new::<1>(level, &mut sorted);
-        for link in links.as_flattened_mut().iter_mut().filter(|link| link.is_leaf()) {
-            if let Some(run) = runs.get(link.index()) {
-                *link = Link::to_leaf(sorted[run.start as usize].index() as usize);
-            }
+        let mut draft = Draft::new::<1>(level, &mut sorted);
+        let links = draft.forks.iter_mut().flat_map(|fork| &mut fork.children);
+        for link in links.filter(|link| link.is_leaf()) {
+            let primitive = &sorted[draft.runs[link.index()].start as usize];
+            *link = Link::to_leaf(primitive.index() as usize);
         }
-        Ok(Self { tree: Tree::new(level, &links, &extents), boxes })
+        Ok(Self { tree: Tree::new(level, &Draft { extents, ..draft }), boxes })
     }
 
     /// Follows primitives that have moved, keeping the tree's structure. Answers stay right however
@@ -150,21 +150,24 @@ impl BoundsTree {
     /// Takes a trait object so that the vector code is compiled once, here, and not by each user.
     fn walk_along(&self, ray: &Ray, visit: &mut dyn FnMut(u32) -> ControlFlow<(), f32>) {
         dispatch!(self.tree.level, simd => {
-            let probe = Probe::new(simd, &self.tree, ray);
-            self.tree.walk(
-                (Link::ROOT, true),
-                ray.end,
-                #[inline(always)]
-                |node, limit| probe.reach(node, limit),
-                #[inline(always)]
-                |leaf, limit| {
-                    if leaf < self.boxes.len() {
-                        *limit = visit(leaf as u32)?;
-                    }
-                    ControlFlow::Continue(())
-                },
-            )
-        });
+                    let mut storage = Storage::default();
+                    let stack = Stack::new(storage.entries(&self.tree), true);
+                    let probe = Probe::new(simd, &self.tree, ray);
+                    self.tree.walk(
+                        (Link::ROOT, stack),
+                        ray.end,
+        |_| (),
+        #[inline(always)]
+                        |node, limit| probe.reach(node, limit),
+                        #[inline(always)]
+                        |leaf, limit| {
+                            if leaf < self.boxes.len() {
+                                *limit = visit(leaf as u32)?;
+                            }
+                            ControlFlow::Continue(())
+                        },
+                    )
+                });
     }
 }
 

@@ -5,6 +5,7 @@
 
 mod bounds_tree;
 mod build;
+mod collapse;
 mod probe;
 mod split;
 mod walk;
@@ -13,15 +14,15 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 pub use bounds_tree::BoundsTree;
-pub(crate) use build::Layout;
+pub(crate) use build::Draft;
 use fearless_simd::Level;
 use nalgebra::{Point3, Vector3};
 pub(crate) use probe::{Probe, SHORTEST_STEP};
 pub(crate) use split::Extent;
-pub(crate) use walk::{Reached, Stack};
+pub(crate) use walk::{Reached, Stack, Storage};
 
-use crate::Aabb;
 use crate::real::greater;
+use crate::{Aabb, memory};
 
 /// The children of a node, and the lanes of a vector.
 pub(crate) const WIDTH: usize = 8;
@@ -56,7 +57,7 @@ impl Link {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[repr(C, align(32))]
+#[repr(C, align(64))]
 pub(crate) struct Node {
     /// The children's grown boxes, from the anchor: by axis, then low or high, then child.
     pub planes: [[[f32; WIDTH]; 2]; 3],
@@ -72,14 +73,18 @@ pub(crate) struct Tree {
     pub anchor: Point3<f32>,
     pub bounds: Option<Aabb>,
     pub level: Level,
+    /// The most entries that a walk can have on its stack.
+    pub backlog: usize,
 }
 
 impl Tree {
-    pub fn new(level: Level, links: &[[Link; WIDTH]], leaves: &[Extent]) -> Self {
-        let node = |&children| Node { planes: Default::default(), children };
-        let nodes = links.iter().map(node).collect();
-        let mut tree = Self { nodes, anchor: Point3::origin(), bounds: None, level };
-        tree.fit(leaves);
+    pub fn new(level: Level, draft: &Draft) -> Self {
+        let links = draft.collapse();
+        let mut nodes = memory::with_capacity(links.len());
+        nodes.extend(links.iter().map(|&children| Node { planes: Default::default(), children }));
+        let backlog = walk::backlog(&links);
+        let mut tree = Self { nodes, anchor: Point3::origin(), bounds: None, level, backlog };
+        tree.fit(&draft.extents);
         tree
     }
 

@@ -1,5 +1,6 @@
 //! Walking the tree depth first, nearest child first.
 
+use alloc::vec;
 use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
@@ -7,6 +8,7 @@ use fearless_simd::{dispatch, f32x8, prelude::*};
 use nalgebra::Point3;
 
 use super::{Lanes, Link, MARGIN, Node, Tree, WIDTH, largest};
+use crate::memory::prefetch;
 use crate::real::{Wide, widen_point};
 use crate::shape::View;
 
@@ -17,29 +19,53 @@ pub(crate) struct Reached {
     pub distances: [f32; WIDTH],
 }
 
-/// What is left to visit: links, each with its distance in the high half.
+/// Returns the most entries that a walk of these nodes can have on its stack.
+pub(super) fn backlog(nodes: &[[Link; WIDTH]]) -> usize {
+    let mut most = vec![0; nodes.len()];
+    for (index, children) in nodes.iter().enumerate().rev() {
+        let children = children.iter().filter(|&&child| child != Link::NONE);
+        let deepest = children.clone().filter_map(|child| most.get(child.0 as usize)).max();
+        most[index] = deepest.unwrap_or(&0) + children.count().saturating_sub(1);
+    }
+    most[0]
+}
+
+/// Room for a walk's stack, as little as the tree needs, since it is cleared for every ray.
 ///
-/// Entries overflow to the heap, so a tree may have any depth while the array stays cheap to clear.
-/// It borrows its storage so that the compiler can keep `len` in a register.
+/// A stack that grew on demand would put calls in the loop, and so push the ray out of registers.
+#[derive(Default)]
+pub(crate) struct Storage {
+    usual: Option<[u64; 64]>,
+    deep: Option<[u64; 192]>,
+    deepest: Vec<u64>,
+}
+
+impl Storage {
+    #[inline(always)]
+    pub fn entries(&mut self, tree: &Tree) -> &mut [u64] {
+        match tree.backlog {
+            ..=64 => self.usual.insert([0; _]),
+            65..=192 => self.deep.insert([0; _]),
+            _ => {
+                self.deepest = vec![0; tree.backlog];
+                &mut self.deepest
+            }
+        }
+    }
+}
+
+/// What is left to visit: links, each with its distance in the high half.
 pub(crate) struct Stack<'a> {
-    entries: &'a mut [u64; Stack::CAPACITY],
-    overflow: &'a mut Vec<[u64; Stack::BLOCK]>,
+    entries: &'a mut [u64],
     len: usize,
     /// Whether distances are kept and used. It is a constant wherever this is inlined.
     sorted: bool,
 }
 
 impl<'a> Stack<'a> {
-    pub const CAPACITY: usize = 32;
-    const BLOCK: usize = Self::CAPACITY / 2;
-
     #[inline(always)]
-    pub fn new(
-        entries: &'a mut [u64; Stack::CAPACITY],
-        overflow: &'a mut Vec<[u64; Stack::BLOCK]>,
-        sorted: bool,
-    ) -> Self {
-        Self { entries, overflow, len: 0, sorted }
+    pub fn new(entries: &'a mut [u64], sorted: bool) -> Self {
+        Self { entries, len: 0, sorted }
     }
 
     /// Returns one of the reached children, the nearest if sorted, and keeps the others.
@@ -48,12 +74,14 @@ impl<'a> Stack<'a> {
         &mut self,
         Reached { mut lanes, distances }: Reached,
         link: impl Fn(usize) -> Link,
+        later: impl Fn(Link),
     ) -> Option<Link> {
+        let all = lanes;
         let first = lanes.next()?;
         let Some(second) = lanes.next() else { return Some(link(first)) };
-        if self.len > Self::CAPACITY - WIDTH {
-            spill(self.entries, self.overflow);
-            self.len -= Self::BLOCK;
+
+        for lane in all {
+            later(link(lane));
         }
         if !self.sorted {
             self.push(link(second).0.into());
@@ -77,8 +105,7 @@ impl<'a> Stack<'a> {
         self.push(next);
         for lane in lanes {
             let mut carried = entry(lane);
-            for at in base..self.len {
-                let slot = &mut self.entries[at % Self::CAPACITY];
+            for slot in &mut self.entries[base..self.len] {
                 (carried, *slot) = ordered(carried, *slot);
             }
             (nearest, carried) = ordered(nearest, carried);
@@ -89,7 +116,7 @@ impl<'a> Stack<'a> {
 
     #[inline(always)]
     fn push(&mut self, entry: u64) {
-        self.entries[self.len % Self::CAPACITY] = entry;
+        self.entries[self.len] = entry;
         self.len += 1;
     }
 
@@ -97,15 +124,8 @@ impl<'a> Stack<'a> {
     #[inline(always)]
     pub fn pop(&mut self, limit: f32) -> Option<Link> {
         loop {
-            if self.len == 0 {
-                if self.overflow.is_empty() {
-                    return None;
-                }
-                refill(self.entries, self.overflow);
-                self.len = Self::BLOCK;
-            }
-            self.len -= 1;
-            let entry = self.entries[self.len % Self::CAPACITY];
+            self.len = self.len.checked_sub(1)?;
+            let entry = self.entries[self.len];
             if !self.sorted || f32::from_bits((entry >> 32) as u32) <= limit {
                 return Some(Link(entry as u32));
             }
@@ -118,37 +138,24 @@ fn ordered(a: u64, b: u64) -> (u64, u64) {
     core::hint::select_unpredictable(a < b, (a, b), (b, a))
 }
 
-#[cold]
-#[inline(never)]
-fn spill(entries: &mut [u64; Stack::CAPACITY], overflow: &mut Vec<[u64; Stack::BLOCK]>) {
-    overflow.extend(entries.first_chunk());
-    entries.copy_within(Stack::BLOCK.., 0);
-}
-
-#[cold]
-#[inline(never)]
-fn refill(entries: &mut [u64; Stack::CAPACITY], overflow: &mut Vec<[u64; Stack::BLOCK]>) {
-    entries[..Stack::BLOCK].copy_from_slice(&overflow.pop().unwrap_or_default());
-}
-
 impl Tree {
     /// Visits the leaves under `from` that `reach` lets through. Both closures are given the limit,
     /// past which nothing is wanted, and `visit` may lower it. A leaf's index may be out of range.
     #[inline(always)]
     pub fn walk(
         &self,
-        (from, sorted): (Link, bool),
+        (mut at, mut stack): (Link, Stack<'_>),
         mut limit: f32,
+        later: impl Fn(Link),
         reach: impl Fn(&Node, f32) -> Reached,
         mut visit: impl FnMut(usize, &mut f32) -> ControlFlow<()>,
     ) -> f32 {
-        let (mut entries, mut overflow) = ([0; Stack::CAPACITY], Vec::new());
-        let (mut stack, mut at) = (Stack::new(&mut entries, &mut overflow, sorted), from);
         let nodes = &self.nodes[..];
         loop {
             if let Some(node) = nodes.get(at.0 as usize) {
+                prefetch::<1>(node.children.as_ptr().cast());
                 let child = |lane: usize| node.children[lane];
-                if let Some(nearest) = stack.descend(reach(node, limit), child) {
+                if let Some(nearest) = stack.descend(reach(node, limit), child, &later) {
                     at = nearest;
                     continue;
                 }
@@ -164,28 +171,31 @@ impl Tree {
     pub fn walk_near(&self, point: Point3<f32>, visit: &mut dyn FnMut(usize) -> f32) {
         let point = point - self.anchor;
         let margin = MARGIN * largest(&point);
+        let mut storage = Storage::default();
+        let stack = Stack::new(storage.entries(self), true);
         dispatch!(self.level, simd => self.walk(
-            (Link::ROOT, true),
-            f32::INFINITY,
-            #[inline(always)]
-            |node, limit| {
-                let mut squares = f32x8::splat(simd, 0.0);
-                for (axis, [low, high]) in node.planes.iter().enumerate() {
-                    let below = f32x8::load_array_ref(simd, low) - (point[axis] + margin);
-                    let above = (point[axis] - margin) - f32x8::load_array_ref(simd, high);
-                    let gap = below.max(above).max(0.0);
-                    squares = gap.mul_add(gap, squares);
-                }
-                let lanes = Lanes(squares.simd_le(limit).to_bitmask() as u32);
-                Reached { lanes, distances: squares.to_array() }
-            },
-            #[inline(always)]
-            |leaf, limit| {
-                let distance = visit(leaf);
-                *limit = distance * distance;
-                ControlFlow::Continue(())
-            },
-        ));
+                    (Link::ROOT, stack),
+                    f32::INFINITY,
+        |_| (),
+        #[inline(always)]
+                    |node, limit| {
+                        let mut squares = f32x8::splat(simd, 0.0);
+                        for (axis, [low, high]) in node.planes.iter().enumerate() {
+                            let below = f32x8::load_array_ref(simd, low) - (point[axis] + margin);
+                            let above = (point[axis] - margin) - f32x8::load_array_ref(simd, high);
+                            let gap = below.max(above).max(0.0);
+                            squares = gap.mul_add(gap, squares);
+                        }
+                        let lanes = Lanes(squares.simd_le(limit).to_bitmask() as u32);
+                        Reached { lanes, distances: squares.to_array() }
+                    },
+                    #[inline(always)]
+                    |leaf, limit| {
+                        let distance = visit(leaf);
+                        *limit = distance * distance;
+                        ControlFlow::Continue(())
+                    },
+                ));
     }
 
     /// Visits, at the least, every leaf that `shape` overlaps.
@@ -204,9 +214,16 @@ impl Tree {
             let lanes = Lanes((0..WIDTH).filter(overlaps).map(|lane| 1 << lane).sum());
             Reached { lanes, distances: [0.0; WIDTH] }
         };
-        self.walk((Link::ROOT, false), 0.0, reach, |leaf, _| {
-            visit(leaf);
-            ControlFlow::Continue(())
-        });
+        let mut storage = Storage::default();
+        self.walk(
+            (Link::ROOT, Stack::new(storage.entries(self), false)),
+            0.0,
+            |_| (),
+            reach,
+            |leaf, _| {
+                visit(leaf);
+                ControlFlow::Continue(())
+            },
+        );
     }
 }

@@ -1,0 +1,42 @@
+//! Hints that hide the cost of reaching memory. None changes what any code computes.
+//!
+//! This is the crate's only unsafe code.
+#![allow(unsafe_code)]
+
+use alloc::vec::Vec;
+
+/// Returns an empty list with room for `capacity` elements, on huge pages if it is long.
+///
+/// Linux commonly gives them only when asked. They save most of the page faults in filling a list,
+/// and most of the address translation in reading it at random.
+pub(crate) fn with_capacity<T>(capacity: usize) -> Vec<T> {
+    let list = Vec::<T>::with_capacity(capacity);
+    #[cfg(all(feature = "std", target_os = "linux"))]
+    {
+        const HUGE_PAGE: usize = 2 << 20;
+        let start = list.as_ptr().cast::<u8>();
+        let skipped = start.align_offset(HUGE_PAGE);
+        let length = (capacity * size_of::<T>()).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
+        if length > 0 {
+            let first = start.wrapping_add(skipped).cast_mut().cast();
+            // SAFETY: these whole pages lie within the list's allocation, and this advice alters
+            // neither their contents nor their protection. If it is refused, nothing is lost.
+            unsafe { libc::madvise(first, length, libc::MADV_HUGEPAGE) };
+        }
+    }
+    list
+}
+
+/// Asks for `LINES` cache lines from `address` on, which need not be valid.
+#[inline(always)]
+pub(crate) fn prefetch<const LINES: usize>(address: *const u8) {
+    for line in 0..LINES {
+        let _address = address.wrapping_add(64 * line);
+        #[cfg(all(target_arch = "x86_64", target_feature = "sse"))]
+        // SAFETY: the target has SSE, and a prefetch never faults or reads, whatever its address.
+        unsafe {
+            use core::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+            _mm_prefetch::<_MM_HINT_T0>(_address.cast());
+        }
+    }
+}
