@@ -127,12 +127,12 @@ fn rod(from: Point3<f32>, to: Point3<f32>, radius: f32, sides: u32) -> Mesh {
     Mesh::new(positions.collect(), triangles.collect()).unwrap()
 }
 
-/// Random rays, each with a shape of every kind near the origin that it may or may not hit.
+/// Random rays, and shapes of every kind near the origin that they may or may not hit.
 #[derive(Debug)]
 pub struct Targets {
-    /// The rays, too many for a branch predictor to learn.
+    /// The rays.
     pub rays: Vec<Ray>,
-    /// The three points from which each ray's shapes are made.
+    /// The three points from which each shape is made.
     pub points: Vec<[[f32; 3]; 3]>,
 }
 
@@ -144,23 +144,20 @@ impl Default for Targets {
             let ray = Ray::new(origin, vector(&mut random) * 1.2 - origin).unwrap();
             (ray, [(); 3].map(|()| <[f32; 3]>::from(vector(&mut random))))
         };
-        let (rays, points) = (0..1 << 17).map(&mut target).unzip();
+        let (rays, points) = (0..1024).map(&mut target).unzip();
         Self { rays, points }
     }
 }
 
 impl Targets {
-    /// Returns planes through the origin that face each first point.
+    /// Returns planes through each second point that face along the first.
     pub fn planes(&self) -> Vec<Plane> {
-        self.points.iter().flat_map(|&[a, ..]| Plane::new([0.0; 3], a)).collect()
+        self.points.iter().flat_map(|&[a, b, _]| Plane::new(b, a)).collect()
     }
 
-    /// Returns spheres about the origin that reach each first point.
+    /// Returns spheres about each second point, with the length of the first as radius.
     pub fn spheres(&self) -> Vec<Sphere> {
-        self.points
-            .iter()
-            .flat_map(|&[a, ..]| Sphere::new([0.0; 3], Vector3::from(a).norm()))
-            .collect()
+        self.points.iter().flat_map(|&[a, b, _]| Sphere::new(b, Vector3::from(a).norm())).collect()
     }
 
     /// Returns the boxes round each three points.

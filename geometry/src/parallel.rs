@@ -34,9 +34,12 @@ pub(crate) fn map_ranges<R: Send>(
     map(size, ranges.collect(), work)
 }
 
-/// Collects `work(0)` to `work(count − 1)`.
-pub(crate) fn collect<R: Send>(count: usize, work: impl Fn(usize) -> R + Send + Sync) -> Vec<R> {
-    let mut list = crate::memory::with_capacity(count);
+/// Fills `list`, which brings its own allocation, with `work(0)` to `work(count − 1)`.
+pub(crate) fn collect<R: Send>(
+    mut list: Vec<R>,
+    count: usize,
+    work: impl Fn(usize) -> R + Send + Sync,
+) -> Vec<R> {
     if count > CHUNK {
         #[cfg(feature = "parallel")]
         {

@@ -5,7 +5,7 @@
 //! | `load` | reads `positions`, `triangles` and `rays` from the folder |
 //! | `save` | writes the last run's `t` for each ray to `results`; a miss is infinite |
 //! | `PEER build\|closest\|batch\|any` | builds a tree, or casts the rays at it |
-//! | `parry3d SHAPE` | casts each ray at a shape made from three of the positions |
+//! | `parry3d SHAPE` | casts each ray at the shape made from each three positions |
 //!
 //! Each is answered with the milliseconds that the work took.
 

@@ -7,7 +7,7 @@ use obvhs::cwbvh::{CwBvh, builder::build_cwbvh_from_tris};
 use obvhs::{BvhBuildParams, ray::RayHit, rt_triangle::RtTriangle};
 use parry3d::bounding_volume::Aabb;
 use parry3d::math::Vector;
-use parry3d::query::RayCast;
+use parry3d::query::{Ray as ParryRay, RayCast, RayIntersection};
 use parry3d::shape::{Ball, HalfSpace, TriMesh, Triangle};
 
 use crate::{Ray, Tree, timed};
@@ -17,8 +17,8 @@ pub fn parry(positions: &[[f32; 3]], triangles: &[[u32; 3]]) -> TriMesh {
     TriMesh::new(positions, triangles.to_vec()).expect("the meshes are not empty")
 }
 
-fn parry_ray(&[x, y, z, _, along_x, along_y, along_z, _]: &Ray) -> parry3d::query::Ray {
-    parry3d::query::Ray::new([x, y, z].into(), [along_x, along_y, along_z].into())
+fn parry_ray(&[x, y, z, _, along_x, along_y, along_z, _]: &Ray) -> ParryRay {
+    ParryRay::new([x, y, z].into(), [along_x, along_y, along_z].into())
 }
 
 impl Tree for TriMesh {
@@ -31,32 +31,49 @@ impl Tree for TriMesh {
     }
 }
 
-/// Times rays against shapes, if `shape` names one. Each ray has three positions to make its own.
+/// Times rays against shapes, if `shape` names one. Each three positions make one.
 pub fn parry_shapes(
     shape: &str,
     positions: &[[f32; 3]],
     rays: &[Ray],
-    results: &mut [f32],
+    results: &mut Vec<f32>,
 ) -> Option<f64> {
-    fn run<S: RayCast>(shapes: impl Iterator<Item = S>, rays: &[Ray], results: &mut [f32]) -> f64 {
-        let (shapes, rays): (Vec<_>, Vec<_>) = shapes.zip(rays.iter().map(parry_ray)).unzip();
-        let pass = |results: &mut [f32]| {
-            for ((shape, ray), t) in shapes.iter().zip(&rays).zip(results) {
-                *t = match shape.cast_local_ray_and_get_normal(ray, f32::MAX, false) {
-                    Some(hit) => black_box((hit.time_of_impact, <[f32; 3]>::from(hit.normal))).0,
-                    None => f32::INFINITY,
-                };
+    fn run<S>(
+        shapes: impl Iterator<Item = S>,
+        (rays, results): (&[Ray], &mut Vec<f32>),
+        cast: impl Fn(&S, &ParryRay) -> Option<RayIntersection>,
+    ) -> f64 {
+        let (shapes, rays): (Vec<_>, Vec<_>) =
+            (shapes.collect(), rays.iter().map(parry_ray).collect());
+        results.resize(rays.len() * shapes.len(), 0.0);
+        let pass = || {
+            for (ray, results) in rays.iter().zip(results.chunks_mut(shapes.len())) {
+                for (shape, t) in shapes.iter().zip(results) {
+                    *t = match cast(shape, black_box(ray)) {
+                        Some(hit) => {
+                            black_box((hit.time_of_impact, <[f32; 3]>::from(hit.normal))).0
+                        }
+                        None => f32::INFINITY,
+                    };
+                }
             }
         };
-        pass(results);
-        timed(|| pass(results)).1
+        timed(pass).1
     }
+    fn cast(shape: &impl RayCast, ray: &ParryRay) -> Option<RayIntersection> {
+        shape.cast_local_ray_and_get_normal(ray, f32::MAX, false)
+    }
+    /// parry's balls and planes sit at the origin. Moving the ray is cheaper than giving a pose.
+    fn cast_at((shape, place): &(impl RayCast, Vector), ray: &ParryRay) -> Option<RayIntersection> {
+        cast(shape, &ParryRay::new(ray.origin - *place, ray.dir))
+    }
+    let work = (rays, results);
     let points = positions.as_chunks().0.iter().map(|points: &[_; 3]| points.map(Vector::from));
     Some(match shape {
-        "plane" => run(points.map(|[a, ..]| HalfSpace::new(a.normalize())), rays, results),
-        "sphere" => run(points.map(|[a, ..]| Ball::new(a.length())), rays, results),
-        "aabb" => run(points.map(Aabb::from_points), rays, results),
-        "triangle" => run(points.map(|[a, b, c]| Triangle::new(a, b, c)), rays, results),
+        "plane" => run(points.map(|[a, b, _]| (HalfSpace::new(a.normalize()), b)), work, cast_at),
+        "sphere" => run(points.map(|[a, b, _]| (Ball::new(a.length()), b)), work, cast_at),
+        "aabb" => run(points.map(Aabb::from_points), work, cast),
+        "triangle" => run(points.map(|[a, b, c]| Triangle::new(a, b, c)), work, cast),
         _ => return None,
     })
 }

@@ -18,11 +18,12 @@ pub(super) struct Group<'a, S: Simd> {
     pub origins: [f32x8<S>; 3],
     pub margins: f32x8<S>,
     pub limits: f32x8<S>,
+    /// Whether the rays go the same way along each axis, and each would choose the packet's frame
+    /// by itself. They then get the very hits that they would get alone.
+    pub agree: bool,
 }
 
 impl<'a, S: Simd> Group<'a, S> {
-    /// Returns `None` unless the rays go the same way along each axis, and each would choose the
-    /// frame `axes` by itself. They then get the very hits that they would get alone.
     #[inline(always)]
     pub fn new(
         simd: S,
@@ -30,7 +31,7 @@ impl<'a, S: Simd> Group<'a, S> {
         first: usize,
         rays: &'a [Ray; WIDTH],
         axes: [usize; 3],
-    ) -> Option<Self> {
+    ) -> Self {
         let [x, y, z, start, along_x, along_y, along_z, limits] = transposed(simd, rays);
         let (origin, direction) = ([x, y, z], [along_x, along_y, along_z]);
         let steps = [along_x.abs(), along_y.abs(), along_z.abs()];
@@ -53,9 +54,7 @@ impl<'a, S: Simd> Group<'a, S> {
             let (slack, offsets) = (rates * margins, -origins[axis] * scales[axis]);
             (entry_offsets[axis], exit_offsets[axis]) = (offsets - slack, offsets + slack);
         }
-        if !agree {
-            return None;
-        }
+
         let probe = Probe {
             entry_scales: scales,
             entry_offsets,
@@ -69,7 +68,7 @@ impl<'a, S: Simd> Group<'a, S> {
             origin: [origin[x], origin[y], origin[z]],
             direction: [direction[x], direction[y], direction[z]],
         };
-        Some(Self { first, rays, shear, probe, origins, margins, limits })
+        Self { first, rays, shear, probe, origins, margins, limits, agree }
     }
 
     /// Returns a ray with its index in the batch.

@@ -21,7 +21,7 @@ pub use rays::MeshHit;
 
 use crate::error::check_same_count;
 use crate::tree::{Draft, Extent, Tree, WIDTH, best_level};
-use crate::{Aabb, Error, Mesh, parallel};
+use crate::{Aabb, Error, Mesh, memory, parallel};
 
 /// A bounding volume hierarchy that answers ray, distance and overlap queries on a [`Mesh`].
 ///
@@ -61,11 +61,12 @@ impl Bvh {
 
     fn at_level(mesh: &Mesh, level: Level) -> Self {
         let triangles = mesh.triangles();
-        let mut primitives = parallel::collect(triangles.len(), |index| {
+        let mut primitives = parallel::collect(Vec::new(), triangles.len(), |index| {
             Extent::new(mesh.shape(&triangles[index]).bounds(), index)
         });
         let draft = Draft::new::<WIDTH>(level, &mut primitives);
-        let leaves = parallel::collect(draft.runs.len(), |leaf| {
+        let room = memory::with_capacity(draft.runs.len());
+        let leaves = parallel::collect(room, draft.runs.len(), |leaf| {
             let run = &draft.runs[leaf];
             Leaf::new(
                 mesh,

@@ -9,6 +9,7 @@ use fearless_simd::{dispatch, f32x8, prelude::*};
 use super::beam::Beam;
 use super::group::Group;
 use super::sink::Sink;
+use crate::memory::prefetch;
 use crate::shape::watertight::frame_axes;
 use crate::tree::{Lanes, Link, Probe, Stack, Storage, WIDTH};
 use crate::{Bvh, Ray};
@@ -26,15 +27,16 @@ impl Bvh {
         let mut storage = Storage::default();
         let entries = storage.entries(&self.tree);
         dispatch!(self.tree.level, simd => {
-            for (first, rays) in (0..).step_by(RAYS).zip(rays.chunks(RAYS)) {
-                let packet = rays.try_into().ok().filter(|_| slots_fit);
-                if packet.is_none_or(#[inline(always)] |rays| !self.cast_packet(simd, first, rays, entries, sink)) {
-                    for (index, ray) in (first..).zip(rays) {
-                        self.cast_alone(simd, Link::ROOT, (index, ray), ray.end, sink);
+                    for (first, rays) in (0..).step_by(RAYS).zip(rays.chunks(RAYS)) {
+                        prefetch::<{ RAYS * size_of::<Ray>() / 64 }>(rays.as_ptr().wrapping_add(RAYS).cast());
+        let packet = rays.try_into().ok().filter(|_| slots_fit);
+                        if packet.is_none_or(#[inline(always)] |rays| !self.cast_packet(simd, first, rays, entries, sink)) {
+                            for (index, ray) in (first..).zip(rays) {
+                                self.cast_alone(simd, Link::ROOT, (index, ray), ray.end, sink);
+                            }
+                        }
                     }
-                }
-            }
-        });
+                });
     }
 
     /// Keeps one copy of the walk out of the packet's loop.
@@ -64,14 +66,13 @@ impl Bvh {
         sink: &mut K,
     ) -> bool {
         let (axes, rays) = (frame_axes(&rays[0].direction), rays.as_chunks::<WIDTH>().0);
-        let Some(low) = Group::new(simd, &self.tree, first, &rays[0], axes) else { return false };
-        let Some(high) = Group::new(simd, &self.tree, first + WIDTH, &rays[1], axes) else {
-            return false;
-        };
-        let mut groups = [low, high];
+        let mut groups = [
+            Group::new(simd, &self.tree, first, &rays[0], axes),
+            Group::new(simd, &self.tree, first + WIDTH, &rays[1], axes),
+        ];
         let Some(bound) = bound(simd, &groups) else { return false };
 
-        let beam = Beam::new(simd, [&groups[0].shear, &groups[1].shear]);
+        let mut beam = None;
         let mut stack = Stack::new(entries, K::SORTED);
         let (nodes, mut limit) = (&self.tree.nodes[..], farthest(&groups));
         let mut opened = Some(0);
@@ -81,7 +82,8 @@ impl Bvh {
                 Some(node) => stack.descend(
                     bound.reach(&nodes[node], limit),
                     |lane| Link((node * WIDTH + lane) as u32),
-                    |_| (),
+                    #[inline(always)]
+                    |slot| self.prefetch(nodes[node].children[slot.0 as usize % WIDTH]),
                 ),
                 None => None,
             };
@@ -108,6 +110,10 @@ impl Bvh {
                 continue;
             } else if child.is_leaf() {
                 let Some(leaf) = self.leaves.get(child.index()) else { continue };
+                let beam = beam.get_or_insert_with(
+                    #[inline(always)]
+                    || Beam::new(simd, [&groups[0].shear, &groups[1].shear]),
+                );
                 let touched = beam.touched(simd, leaf, axes);
                 if touched.0 == 0 {
                     continue;
@@ -146,7 +152,7 @@ fn farthest<S: Simd>([low, high]: &[Group<'_, S>; GROUPS]) -> f32 {
 #[inline(always)]
 fn bound<S: Simd>(simd: S, [low, high]: &[Group<'_, S>; GROUPS]) -> Option<Probe<S>> {
     let start = low.probe.start.min(high.probe.start).reduce_min();
-    if start < 0.0 || low.probe.descends != high.probe.descends {
+    if start < 0.0 || !(low.agree && high.agree) || low.probe.descends != high.probe.descends {
         return None;
     }
     let mut bound = Probe { start: f32x8::splat(simd, start), ..low.probe };

@@ -15,6 +15,7 @@ impl Bvh {
         dispatch!(self.tree.level, simd => self.cast_under(simd, Link::ROOT, (0, ray), ray.end, sink));
     }
 
+    /// Starts loading a node or a leaf that will be visited later.
     #[inline(always)]
     pub(super) fn prefetch(&self, link: Link) {
         let node = self.tree.nodes.as_ptr().wrapping_add(link.index()).cast();

@@ -132,7 +132,7 @@ impl Mesh {
     /// If the matrix has perspective, or gives a coordinate that is not finite.
     pub fn transformed(&self, matrix: &Matrix4<f32>) -> Result<Self, Error> {
         let affine = Affine::new(matrix)?;
-        let positions = parallel::collect(self.positions.len(), |vertex| {
+        let positions = parallel::collect(Vec::new(), self.positions.len(), |vertex| {
             narrow(affine.apply(widen_point(self.positions[vertex]))).into()
         });
         let mut triangles = self.triangles.clone();

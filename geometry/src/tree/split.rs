@@ -42,11 +42,23 @@ impl Extent {
         self
     }
 
+    #[inline(always)]
+    fn negated_size(&self) -> [f32; 3] {
+        [self.0[0] + self.0[4], self.0[1] + self.0[5], self.0[2] + self.0[6]]
+    }
+
     /// Returns half the surface area.
     #[inline(always)]
     pub fn area(&self) -> f32 {
-        let [x, y, z] = [self.0[0] + self.0[4], self.0[1] + self.0[5], self.0[2] + self.0[6]];
+        let [x, y, z] = self.negated_size();
         x * y + (x + y) * z
+    }
+
+    /// Returns the sum of the sides.
+    #[inline(always)]
+    fn girth(&self) -> f32 {
+        let [x, y, z] = self.negated_size();
+        -(x + y + z)
     }
 
     #[inline(always)]
@@ -75,20 +87,28 @@ pub(super) fn split<S: Simd, const LEAF: usize>(
     primitives: &mut [Extent],
     extent: &Extent,
 ) -> Halves {
-    // The box is at hand, and serves unless huge primitives crowd every centre into one bin.
+    // Bins across the box need no pass over the primitives to set up, and usually do.
     let (low, negated_high) = extent.halves(simd);
-    let mut range = (low + low, -(negated_high + negated_high));
-    for is_last_try in [false, true] {
-        let halves = if primitives.len() <= 64 {
-            split_in_bins::<S, LEAF, 8>(simd, primitives, range)
-        } else {
-            split_in_bins::<S, LEAF, 16>(simd, primitives, range)
-        };
-        match halves {
-            Some(halves) => return halves,
-            None if is_last_try => {}
-            None => range = range_of_centers(simd, primitives),
-        }
+    let range = [low + low, -(negated_high + negated_high)];
+    let is_short = primitives.len() <= 64;
+    let mut cut = if is_short {
+        Cut::best::<S, LEAF, 3, 8>(simd, primitives, range)
+    } else {
+        Cut::best::<S, LEAF, 3, 16>(simd, primitives, range)
+    };
+    // A part that is nearly as large as the whole betrays huge primitives among small ones, such
+    // as a room's walls. Binning by size as well sets them apart.
+    let barely_shrinks = |part: &Extent| part.area() > 0.85 * extent.area();
+    if cut.as_ref().is_none_or(|cut| !is_short && cut.halves.extents.iter().any(barely_shrinks)) {
+        let careful =
+            Cut::best::<S, LEAF, 4, 32>(simd, primitives, range_of_keys(simd, primitives));
+        cut = cut.into_iter().chain(careful).min_by(|a, b| a.cost.total_cmp(&b.cost));
+    }
+    // The counts disagree only if a coordinate overflowed.
+    if let Some(cut) = cut
+        && cut.partition(primitives) == cut.halves.count
+    {
+        return cut.halves;
     }
     let count = (primitives.len() / 2).next_multiple_of(LEAF);
     let (first, second) = primitives.split_at(count);
@@ -100,73 +120,98 @@ pub(super) fn union_of(primitives: &[Extent]) -> Extent {
     primitives.iter().copied().fold(Extent::EMPTY, Extent::union)
 }
 
-/// Centres are doubled throughout, to save halving them.
+/// Returns what a primitive is binned by: twice its centre and, as a fourth key, its girth.
 #[inline(always)]
-fn center<S: Simd>(simd: S, primitive: &Extent) -> f32x4<S> {
+fn keys<S: Simd, const KEYS: usize>(simd: S, primitive: &Extent) -> f32x4<S> {
     let (low, negated_high) = primitive.halves(simd);
-    low - negated_high
+    let mut keys = low - negated_high;
+    if KEYS > 3 {
+        keys.as_mut_array()[3] = primitive.girth();
+    }
+    keys
 }
 
 #[inline(always)]
-fn range_of_centers<S: Simd>(simd: S, primitives: &[Extent]) -> (f32x4<S>, f32x4<S>) {
+fn range_of_keys<S: Simd>(simd: S, primitives: &[Extent]) -> [f32x4<S>; 2] {
     let mut low = f32x4::splat(simd, f32::INFINITY);
     let mut high = -low;
     for primitive in primitives {
-        let center = center(simd, primitive);
-        (low, high) = (low.min(center), high.max(center));
+        let keys = keys::<S, 4>(simd, primitive);
+        (low, high) = (low.min(keys), high.max(keys));
     }
-    (low, high)
+    [low, high]
 }
 
-#[inline(always)]
-fn split_in_bins<S: Simd, const LEAF: usize, const BINS: usize>(
-    simd: S,
-    primitives: &mut [Extent],
-    (low, high): (f32x4<S>, f32x4<S>),
-) -> Option<Halves> {
-    let scale = f32x4::splat(simd, BINS as f32 * 0.999) / (high - low).max(1e-30);
-    let empty = Extent::EMPTY.load(simd);
-    let (mut boxes, mut counts) = ([[empty; BINS]; 3], [[0u32; BINS]; 3]);
-    for primitive in primitives.iter() {
-        let bins: i32x4<S> = ((center(simd, primitive) - low) * scale).to_int();
-        let (bins, extent) = (bins.to_array(), primitive.load(simd));
-        for axis in 0..3 {
-            let bin = bins[axis] as usize % BINS;
-            boxes[axis][bin] = boxes[axis][bin].min(extent);
-            counts[axis][bin] += 1;
-        }
-    }
+/// A way to split: primitives come first if `(key − low) × scale < bin`.
+struct Cut {
+    key: usize,
+    low: f32,
+    scale: f32,
+    bin: f32,
+    cost: f32,
+    halves: Halves,
+}
 
-    let total = primitives.len() as u32;
-    let (mut least, mut best) = (f32::INFINITY, None);
-    for axis in 0..3 {
-        let mut after = boxes[axis];
-        for bin in (1..BINS - 1).rev() {
-            after[bin] = after[bin].min(after[bin + 1]);
-        }
-        let (mut before, mut count) = (empty, 0);
-        for bin in 1..BINS {
-            before = before.min(boxes[axis][bin - 1]);
-            count += counts[axis][bin - 1];
-            let extents = [Extent(before.to_array()), Extent(after[bin].to_array())];
-            // An empty part costs ∞ × 0, which is never the least.
-            let cost = extents[0].area() * count.div_ceil(LEAF as u32) as f32
-                + extents[1].area() * (total - count).div_ceil(LEAF as u32) as f32;
-            if cost < least {
-                (least, best) = (cost, Some((axis, bin, count as usize, extents)));
+impl Cut {
+    #[inline(always)]
+    fn best<S: Simd, const LEAF: usize, const KEYS: usize, const BINS: usize>(
+        simd: S,
+        primitives: &[Extent],
+        [low, high]: [f32x4<S>; 2],
+    ) -> Option<Self> {
+        let scale = f32x4::splat(simd, BINS as f32 * 0.999) / (high - low).max(1e-30);
+        let empty = Extent::EMPTY.load(simd);
+        let (mut boxes, mut counts) = ([[empty; BINS]; KEYS], [[0u32; BINS]; KEYS]);
+        for primitive in primitives {
+            let bins: i32x4<S> = ((keys::<S, KEYS>(simd, primitive) - low) * scale).to_int();
+            let (bins, extent) = (bins.to_array(), primitive.load(simd));
+            for key in 0..KEYS {
+                let bin = bins[key] as usize % BINS;
+                boxes[key][bin] = boxes[key][bin].min(extent);
+                counts[key][bin] += 1;
             }
         }
+
+        let total = primitives.len() as u32;
+        let (mut least, mut best) = (f32::INFINITY, None);
+        for key in 0..KEYS {
+            let mut after = boxes[key];
+            for bin in (1..BINS - 1).rev() {
+                after[bin] = after[bin].min(after[bin + 1]);
+            }
+            let (mut before, mut count) = (empty, 0);
+            for bin in 1..BINS {
+                before = before.min(boxes[key][bin - 1]);
+                count += counts[key][bin - 1];
+                let extents = [Extent(before.to_array()), Extent(after[bin].to_array())];
+                // An empty part costs ∞ × 0, which is never the least.
+                let cost = extents[0].area() * count.div_ceil(LEAF as u32) as f32
+                    + extents[1].area() * (total - count).div_ceil(LEAF as u32) as f32;
+                if cost < least {
+                    (least, best) =
+                        (cost, Some((key, bin, Halves { count: count as usize, extents })));
+                }
+            }
+        }
+        let (key, bin, halves) = best?;
+        let (low, scale) = (low.to_array()[key], scale.to_array()[key]);
+        Some(Self { key, low, scale, bin: bin as f32, cost: least, halves })
     }
 
-    let (axis, bin, expected, extents) = best?;
-    let (low, scale, mut count) = (low.to_array()[axis], scale.to_array()[axis], 0);
-    for index in 0..primitives.len() {
-        let primitive = &primitives[index].0;
-        let is_first = (primitive[axis] - primitive[axis + 4] - low) * scale < bin as f32;
-        // Swapping either way spares a branch that nothing could predict.
-        primitives.swap(index, count);
-        count += usize::from(is_first);
+    /// Returns how many primitives it has put first.
+    #[inline(always)]
+    fn partition(&self, primitives: &mut [Extent]) -> usize {
+        let mut count = 0;
+        for index in 0..primitives.len() {
+            let primitive = &primitives[index];
+            let key = match self.key {
+                axis @ ..3 => primitive.0[axis] - primitive.0[axis + 4],
+                _ => primitive.girth(),
+            };
+            // Swapping either way spares a branch that nothing could predict.
+            primitives.swap(index, count);
+            count += usize::from((key - self.low) * self.scale < self.bin);
+        }
+        count
     }
-    // They disagree only if a coordinate overflowed.
-    (count == expected).then_some(Halves { count, extents })
 }

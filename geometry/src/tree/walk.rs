@@ -35,17 +35,20 @@ pub(super) fn backlog(nodes: &[[Link; WIDTH]]) -> usize {
 /// A stack that grew on demand would put calls in the loop, and so push the ray out of registers.
 #[derive(Default)]
 pub(crate) struct Storage {
-    usual: Option<[u64; 64]>,
-    deep: Option<[u64; 192]>,
+    usual: Option<Aligned<64>>,
+    deep: Option<Aligned<192>>,
     deepest: Vec<u64>,
 }
+
+#[repr(align(64))]
+struct Aligned<const N: usize>([u64; N]);
 
 impl Storage {
     #[inline(always)]
     pub fn entries(&mut self, tree: &Tree) -> &mut [u64] {
         match tree.backlog {
-            ..=64 => self.usual.insert([0; _]),
-            65..=192 => self.deep.insert([0; _]),
+            ..=64 => &mut self.usual.insert(Aligned([0; _])).0,
+            65..=192 => &mut self.deep.insert(Aligned([0; _])).0,
             _ => {
                 self.deepest = vec![0; tree.backlog];
                 &mut self.deepest
@@ -68,7 +71,8 @@ impl<'a> Stack<'a> {
         Self { entries, len: 0, sorted }
     }
 
-    /// Returns one of the reached children, the nearest if sorted, and keeps the others.
+    /// Returns one of the reached children, the nearest if sorted, and keeps the others, of which
+    /// `later` is told so that it can prefetch them.
     #[inline(always)]
     pub fn descend(
         &mut self,
@@ -76,17 +80,13 @@ impl<'a> Stack<'a> {
         link: impl Fn(usize) -> Link,
         later: impl Fn(Link),
     ) -> Option<Link> {
-        let all = lanes;
         let first = lanes.next()?;
         let Some(second) = lanes.next() else { return Some(link(first)) };
 
-        for lane in all {
-            later(link(lane));
-        }
         if !self.sorted {
-            self.push(link(second).0.into());
+            self.push(link(second).0.into(), &later);
             for lane in lanes {
-                self.push(link(lane).0.into());
+                self.push(link(lane).0.into(), &later);
             }
             return Some(link(first));
         }
@@ -95,27 +95,28 @@ impl<'a> Stack<'a> {
             |lane: usize| u64::from(distances[lane].to_bits()) << 32 | u64::from(link(lane).0);
         let (mut nearest, next) = ordered(entry(first), entry(second));
         let Some(third) = lanes.next() else {
-            self.push(next);
+            self.push(next, &later);
             return Some(Link(nearest as u32));
         };
         let (base, (middle, farthest)) = (self.len, ordered(next, entry(third)));
         let next;
         (nearest, next) = ordered(nearest, middle);
-        self.push(farthest);
-        self.push(next);
+        self.push(farthest, &later);
+        self.push(next, &later);
         for lane in lanes {
             let mut carried = entry(lane);
             for slot in &mut self.entries[base..self.len] {
                 (carried, *slot) = ordered(carried, *slot);
             }
             (nearest, carried) = ordered(nearest, carried);
-            self.push(carried);
+            self.push(carried, &later);
         }
         Some(Link(nearest as u32))
     }
 
     #[inline(always)]
-    fn push(&mut self, entry: u64) {
+    fn push(&mut self, entry: u64, later: impl Fn(Link)) {
+        later(Link(entry as u32));
         self.entries[self.len] = entry;
         self.len += 1;
     }

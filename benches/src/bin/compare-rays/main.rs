@@ -19,7 +19,7 @@ const PEERS: [&str; 4] = ["embree", "embree-robust", "parry3d", "obvhs"];
 const CASES: [&str; 5] = ["build", "primary", "batch", "incoherent", "any"];
 const SCATTERED_RAYS: usize = 1 << 18;
 const TILE: usize = 256;
-const BUDGET: Duration = Duration::from_millis(600);
+const BUDGET: Duration = Duration::from_millis(1500);
 
 struct Suite {
     report: Report,
@@ -113,7 +113,8 @@ impl Suite {
         cast("any", "any", &chosen, &subject.segments(SCATTERED_RAYS), &any)
     }
 
-    /// Both sides find `t` and the normal, with their data in the cache from a pass just before.
+    /// Casts every ray at every shape, so that the data stay in the cache but no branch predictor
+    /// can learn the answers. Both sides find `t` and the normal.
     fn shape<S>(
         &mut self,
         name: &str,
@@ -122,17 +123,19 @@ impl Suite {
         intersect: impl Fn(&S, &Ray) -> Option<Hit>,
     ) -> Result<()> {
         let pass = |results: &mut [f32]| {
-            for ((shape, ray), t) in shapes.iter().zip(&targets.rays).zip(results) {
-                *t = match intersect(shape, ray) {
-                    Some(hit) => black_box((hit.t, <[f32; 3]>::from(hit.normal))).0,
-                    None => f32::INFINITY,
-                };
+            for (ray, results) in targets.rays.iter().zip(results.chunks_mut(shapes.len())) {
+                for (shape, t) in shapes.iter().zip(results) {
+                    // Hiding the ray stops the compiler from sharing work among the shapes.
+                    *t = match intersect(shape, black_box(ray)) {
+                        Some(hit) => black_box((hit.t, <[f32; 3]>::from(hit.normal))).0,
+                        None => f32::INFINITY,
+                    };
+                }
             }
         };
         let peers: Vec<_> = self.chosen.iter().copied().filter(|peer| *peer == "parry3d").collect();
         let input = (targets.points.as_flattened(), &targets.rays[..]);
         self.cast(&format!("shape/{name}"), name, &peers, input, |results| {
-            pass(results);
             milliseconds(|| pass(results))
         })
     }
@@ -149,17 +152,18 @@ impl Suite {
         if !self.report.wants(case) || peers.is_empty() {
             return Ok(());
         }
-        let (mut results, mut most) = (vec![0.0; rays.len()], 0);
+        let count = rays.len() * (positions.len() / 3).max(1);
+        let (mut results, mut most) = (vec![0.0; count], 0);
         ours(&mut results);
         self.peers.load(positions, &[], rays)?;
         for peer in peers {
             let theirs = self.peers.results(&format!("{peer} {query}"))?;
             let agree = |a: f32, b: f32| a == b || (a - b).abs() <= 1e-3 * a.min(b).max(1e-2);
             let differing = results.iter().zip(theirs).filter(|&(&a, b)| !agree(a, b)).count();
-            ensure!(differing * 1000 <= rays.len(), "{case}: {peer} differs on {differing} rays");
+            ensure!(differing * 1000 <= count, "{case}: {peer} differs on {differing} rays");
             most = most.max(differing);
         }
-        let (count, hits) = (rays.len(), results.iter().filter(|t| t.is_finite()).count());
+        let hits = results.iter().filter(|t| t.is_finite()).count();
         self.report
             .note(format!("{case}: {hits} of {count} rays hit; a peer differs on at most {most}"));
         self.measure(case, query, peers, || ours(&mut results));
