@@ -28,11 +28,11 @@ impl<S: Simd> Beam<S> {
         let depths = [rays[0].origin[2] - origin[2], rays[1].origin[2] - origin[2]];
         let rates = [1.0 / rays[0].direction[2], 1.0 / rays[1].direction[2]];
         let mut beam = Self { origin, slopes: rates, widths: rates, spreads: rates };
-        for axis in 0..2 {
+        for (axis, &from) in origin[..2].iter().enumerate() {
             let (mut slopes, mut widths) = (rates, rates);
             for half in 0..2 {
                 slopes[half] = rays[half].direction[axis] * rates[half];
-                let aside = rays[half].origin[axis] - origin[axis];
+                let aside = rays[half].origin[axis] - from;
                 let margin = (aside.abs() + depths[half].abs()) * Self::MARGIN;
                 widths[half] = (aside - depths[half] * slopes[half]).abs() + margin;
             }

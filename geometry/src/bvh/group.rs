@@ -1,6 +1,6 @@
 //! Eight rays of a packet, one in each lane.
 
-use fearless_simd::{f32x8, f64x8, prelude::*};
+use fearless_simd::{f32x8, f64x8, prelude::*, u32x8};
 
 use super::leaf::{Leaf, certain_misses, splat};
 use super::sink::Sink;
@@ -82,46 +82,86 @@ impl<'a, S: Simd> Group<'a, S> {
     pub fn intersect(
         &mut self,
         leaf: &Leaf,
-        (mut inside, touched): (Lanes, Lanes),
+        (mut inside, mut touched): (Lanes, Lanes),
         axes: [usize; 3],
         sink: &mut impl Sink,
     ) {
         let simd = self.limits.simd;
         // A step tests one ray against every triangle, or one triangle against every ray.
-        if 2 * inside.0.count_ones() <= touched.0.count_ones() + 1 {
+        if 3 * inside.0.count_ones() <= touched.0.count_ones() + 2 {
             for lane in inside {
                 let (ray, limit) = (self.ray(lane), &mut self.limits.as_mut_array()[lane]);
                 let _ = leaf.intersect(simd, ray, (axes, &Shear::new(ray.1, axes)), limit, sink);
             }
             return;
         }
-        let [x, y, z] =
-            [&leaf.coordinates[axes[0]], &leaf.coordinates[axes[1]], &leaf.coordinates[axes[2]]];
-        let limits = self.limits;
-        for slot in touched {
-            let mut sheared = [self.origins; 3];
-            for (corner, sheared) in sheared.iter_mut().enumerate() {
-                *sheared = self
-                    .shear
-                    .apply(splat(simd, [x[corner][slot], y[corner][slot], z[corner][slot]]));
-            }
-            let candidates = inside.0 & !certain_misses(&sheared);
-            if candidates == 0 {
-                continue;
+        while touched.0 != 0 {
+            let Candidates { lanes, triangles, sheared } =
+                self.candidates(leaf, inside, &mut touched, axes);
+            if lanes == 0 {
+                return;
             }
             let hits = Hits::new(&sheared, self.shear.direction[2]);
             let in_range = hits.t.simd_ge(self.probe.start)
-                & hits.t.simd_le(limits)
+                & hits.t.simd_le(self.limits)
                 & hits.t.simd_lt(f32::INFINITY);
-            for lane in Lanes(candidates & !hits.misses & in_range.to_bitmask() as u32) {
-                let (hit, limit) =
-                    (hits.lane(lane, leaf.triangles[slot]), &mut self.limits.as_mut_array()[lane]);
-                if hit.t <= *limit && sink.offer(self.first + lane, hit, limit).is_break() {
+            for lane in Lanes(lanes & !hits.misses & in_range.to_bitmask() as u32) {
+                let hit = hits.lane(lane, triangles.as_array()[lane]);
+                if sink
+                    .offer(self.first + lane, hit, &mut self.limits.as_mut_array()[lane])
+                    .is_break()
+                {
                     inside.0 &= !(1 << lane);
                 }
             }
         }
     }
+
+    /// Takes triangles from `touched` until some ray has a second one that it may hit. That is
+    /// rare, so the costly second half of the test runs about once for a leaf.
+    #[inline(always)]
+    fn candidates(
+        &self,
+        leaf: &Leaf,
+        inside: Lanes,
+        touched: &mut Lanes,
+        axes: [usize; 3],
+    ) -> Candidates<S> {
+        let simd = self.limits.simd;
+        let [x, y, z] =
+            [&leaf.coordinates[axes[0]], &leaf.coordinates[axes[1]], &leaf.coordinates[axes[2]]];
+        let mut found =
+            Candidates { lanes: 0, triangles: u32x8::splat(simd, 0), sheared: [self.origins; 3] };
+        for slot in *touched {
+            let mut sheared = found.sheared;
+            for (corner, sheared) in sheared.iter_mut().enumerate() {
+                let vertex = [x[corner][slot], y[corner][slot], z[corner][slot]];
+                *sheared = self.shear.apply(splat(simd, vertex));
+            }
+            let misses = certain_misses(&sheared);
+            let lanes = inside.0 & !misses.to_bitmask() as u32;
+            if lanes & found.lanes != 0 {
+                break;
+            }
+            touched.next();
+            found.lanes |= lanes;
+            found.triangles =
+                misses.select(found.triangles, u32x8::splat(simd, leaf.triangles[slot]));
+            for (kept, new) in
+                found.sheared.as_flattened_mut().iter_mut().zip(sheared.as_flattened())
+            {
+                *kept = misses.select(*kept, *new);
+            }
+        }
+        found
+    }
+}
+
+/// For each ray in `lanes`, a triangle that it may hit.
+struct Candidates<S: Simd> {
+    lanes: u32,
+    triangles: u32x8<S>,
+    sheared: [[f32x8<S>; 3]; 3],
 }
 
 /// A `Crossing` in each lane, by the same operations in the same order.

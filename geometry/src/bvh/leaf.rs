@@ -2,7 +2,7 @@
 
 use core::ops::ControlFlow;
 
-use fearless_simd::{f32x8, prelude::*, u32x8};
+use fearless_simd::{f32x8, mask32x8, prelude::*, u32x8};
 
 use super::sink::Sink;
 use crate::shape::watertight::{Crossing, Shear, edge_areas};
@@ -83,7 +83,7 @@ impl Leaf {
                 self.load(simd, axes[2], corner),
             ]);
         }
-        for lane in Lanes(self.occupied(simd).0 & !certain_misses(&sheared)) {
+        for lane in Lanes(self.occupied(simd).0 & !certain_misses(&sheared).to_bitmask() as u32) {
             let mut one = [[0.0; 3]; 3];
             for corner in 0..3 {
                 for axis in 0..3 {
@@ -111,7 +111,7 @@ pub(super) fn splat<S: Simd>(simd: S, [x, y, z]: [f32; 3]) -> [f32x8<S>; 3] {
 
 /// Returns the lanes whose edge areas have opposite signs. Zeros and NaNs prove nothing.
 #[inline(always)]
-pub(super) fn certain_misses<S: Simd>(sheared: &[[f32x8<S>; 3]; 3]) -> u32 {
+pub(super) fn certain_misses<S: Simd>(sheared: &[[f32x8<S>; 3]; 3]) -> mask32x8<S> {
     let [u, v, w] = edge_areas(sheared);
-    (u.min(v).min(w).simd_lt(0.0) & u.max(v).max(w).simd_gt(0.0)).to_bitmask() as u32
+    u.min(v).min(w).simd_lt(0.0) & u.max(v).max(w).simd_gt(0.0)
 }

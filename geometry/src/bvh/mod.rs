@@ -13,6 +13,7 @@ mod tests;
 
 use alloc::vec::Vec;
 use core::fmt;
+use core::ops::Range;
 
 use fearless_simd::Level;
 use leaf::Leaf;
@@ -61,20 +62,21 @@ impl Bvh {
 
     fn at_level(mesh: &Mesh, level: Level) -> Self {
         let triangles = mesh.triangles();
-        let mut primitives = parallel::collect(Vec::new(), triangles.len(), |index| {
+        let room = memory::with_capacity(triangles.len());
+        let mut primitives = parallel::collect(room, triangles.len(), |index| {
             Extent::new(mesh.shape(&triangles[index]).bounds(), index)
         });
         let draft = Draft::new::<WIDTH>(level, &mut primitives);
-        let room = memory::with_capacity(draft.runs.len());
-        let leaves = parallel::collect(room, draft.runs.len(), |leaf| {
-            let run = &draft.runs[leaf];
-            Leaf::new(
-                mesh,
-                primitives[run.start as usize..run.end as usize].iter().map(Extent::index),
-            )
-        });
-        drop(primitives);
-        Self { tree: Tree::new(level, &draft), leaves, triangles: triangles.len() }
+        let leaf = |index: usize| {
+            let Range { start, end } = draft.runs[index];
+            Leaf::new(mesh, primitives[start as usize..end as usize].iter().map(Extent::index))
+        };
+        let (tree, leaves) = parallel::join(
+            triangles.len(),
+            || Tree::new(level, &draft),
+            || parallel::collect(memory::with_capacity(draft.runs.len()), draft.runs.len(), leaf),
+        );
+        Self { tree, leaves, triangles: triangles.len() }
     }
 
     /// Follows a mesh whose vertices have moved, keeping the tree's structure. Answers stay right

@@ -4,14 +4,14 @@
 //! Shirley, 2006). Each box that this reaches is then tested against the real rays. Where few of
 //! them pass, they go on alone, so rays that turn out not to be coherent lose little.
 
-use fearless_simd::{dispatch, f32x8, prelude::*};
+use fearless_simd::{f32x8, prelude::*};
 
 use super::beam::Beam;
 use super::group::Group;
 use super::sink::Sink;
 use crate::memory::prefetch;
 use crate::shape::watertight::frame_axes;
-use crate::tree::{Lanes, Link, Probe, Stack, Storage, WIDTH};
+use crate::tree::{Lanes, Link, Probe, Stack, Storage, WIDTH, dispatch};
 use crate::{Bvh, Ray};
 
 /// The vectors of rays in a packet.
@@ -23,20 +23,26 @@ const FEWEST_IN_NODE: u32 = 3;
 impl Bvh {
     #[inline(always)]
     pub(super) fn cast_batch(&self, rays: &[Ray], sink: &mut impl Sink) {
+        dispatch!(self.tree.level, simd => self.cast_runs(simd, rays, sink));
+    }
+
+    #[inline(always)]
+    fn cast_runs<S: Simd>(&self, simd: S, rays: &[Ray], sink: &mut impl Sink) {
         let slots_fit = self.tree.nodes.len() <= u32::MAX as usize / WIDTH;
         let mut storage = Storage::default();
         let entries = storage.entries(&self.tree);
-        dispatch!(self.tree.level, simd => {
-                    for (first, rays) in (0..).step_by(RAYS).zip(rays.chunks(RAYS)) {
-                        prefetch::<{ RAYS * size_of::<Ray>() / 64 }>(rays.as_ptr().wrapping_add(RAYS).cast());
-        let packet = rays.try_into().ok().filter(|_| slots_fit);
-                        if packet.is_none_or(#[inline(always)] |rays| !self.cast_packet(simd, first, rays, entries, sink)) {
-                            for (index, ray) in (first..).zip(rays) {
-                                self.cast_alone(simd, Link::ROOT, (index, ray), ray.end, sink);
-                            }
-                        }
-                    }
-                });
+        for (first, run) in (0..).step_by(RAYS).zip(rays.chunks(RAYS)) {
+            prefetch::<{ RAYS * size_of::<Ray>() / 64 }>(run.as_ptr().wrapping_add(RAYS).cast());
+            if let Ok(packet) = run.try_into()
+                && slots_fit
+                && self.cast_packet(simd, first, packet, entries, sink)
+            {
+                continue;
+            }
+            for (index, ray) in (first..).zip(run) {
+                self.cast_alone(simd, Link::ROOT, (index, ray), ray.end, sink);
+            }
+        }
     }
 
     /// Keeps one copy of the walk out of the packet's loop.

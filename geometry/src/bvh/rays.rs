@@ -13,7 +13,7 @@ pub struct MeshHit {
     pub t: f32,
     /// The triangle's index in the mesh.
     pub triangle: u32,
-    /// The weights of the triangle's three corners. None is negative, and they sum to 1.
+    /// The weights of the triangle's corners. None is negative, and they sum to 1 but for rounding.
     pub barycentrics: [f32; 3],
     /// The side of the triangle that the ray came from.
     pub side: Side,

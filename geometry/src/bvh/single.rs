@@ -2,11 +2,11 @@
 
 use core::ops::ControlFlow;
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::Simd;
 
 use super::sink::Sink;
 use crate::shape::watertight::{Shear, frame_axes};
-use crate::tree::{Link, Probe, Stack, Storage};
+use crate::tree::{Link, Probe, Stack, Storage, dispatch};
 use crate::{Bvh, Ray};
 
 impl Bvh {

@@ -8,15 +8,9 @@ use fearless_simd::Level;
 use crate::tree::best_level;
 use crate::{Bvh, Mesh, Ray, Sphere};
 
-/// Returns every level that this processor can run.
-fn levels() -> Vec<Level> {
-    let levels = [Some(Level::baseline()), Some(best_level())].into_iter();
-    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    let levels = levels.chain([
-        best_level().as_sse4_2().map(Level::Sse4_2),
-        best_level().as_avx2().map(Level::Avx2),
-    ]);
-    levels.flatten().collect()
+/// Returns the levels that the vector code is compiled for, if this processor has both.
+fn levels() -> [Level; 2] {
+    [Level::baseline(), best_level()]
 }
 
 fn ball(segments: u32) -> Mesh {

@@ -91,7 +91,12 @@ impl<T: Real> Plane<T> {
     #[inline]
     pub fn intersect(&self, ray: &Ray<T>) -> Option<Hit<T>> {
         let climb = self.across.dot(&ray.direction);
-        let t = self.across.dot(&(self.point - ray.origin)) / climb;
+        let rise = self.across.dot(&(self.point - ray.origin));
+        // Most misses head away, which shows long before the division is done.
+        if rise * climb < T::zero() && ray.start >= T::zero() {
+            return None;
+        }
+        let t = rise / climb;
         ray.reaches(t).then(|| self.hit(ray, t, Side::front_if(climb < T::zero())))
     }
 

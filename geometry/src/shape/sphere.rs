@@ -1,12 +1,14 @@
-//! Spheres. The discriminant comes from the line's distance to the centre, and not from `b² − 4ac`,
-//! which cancels when the sphere is small and far (Haines and others, Ray Tracing Gems, 2019).
+//! Spheres. For one that is small and far, `b² − 4ac` cancels, so the discriminant comes from the
+//! line's distance to the centre instead (Haines and others, Ray Tracing Gems, 2019).
 
 use core::ops::RangeInclusive;
 
-use nalgebra::{Point3, Vector3};
+use nalgebra::{ComplexField, Point3};
 
 use crate::hit::{Chart, longitude_and_latitude};
-use crate::real::{check_finite, check_length, greater, lesser, narrow, unit, widen, widen_point};
+use crate::real::{
+    Wide, check_finite, check_length, greater, lesser, narrow, unit, widen, widen_point,
+};
 use crate::{Aabb, Error, Hit, Ray, Real, Shape, Side};
 
 /// A solid ball. A radius of zero makes it a point.
@@ -57,21 +59,24 @@ impl<T: Real> Sphere<T> {
     #[inline]
     pub fn intersect(&self, ray: &Ray<T>) -> Option<Hit<T>> {
         let chord = Chord::new(self, ray)?;
-        let enters = chord.entry >= ray.start;
-        let t = if enters { chord.entry } else { chord.exit };
+        let [entry, exit] = chord.ends();
+        let (wide, side) =
+            if T::narrow(entry) >= ray.start { (entry, Side::Front) } else { (exit, Side::Back) };
+        let t = T::narrow(wide);
         if !ray.reaches(t) {
             return None;
         }
-        let normal = chord.normal(ray, enters);
-        let (point, side) = (self.center + normal * self.radius, Side::front_if(enters));
+        let normal = narrow(chord.normal(wide, side));
+        let point = self.center + normal * self.radius;
         Some(Hit { t: t + T::zero(), point, normal, side, chart: Chart::Sphere })
     }
 
     /// Returns the part of the ray's range that lies in the sphere.
     #[inline]
     pub fn interval(&self, ray: &Ray<T>) -> Option<RangeInclusive<T>> {
-        let chord = Chord::new(self, ray)?;
-        ray.clip(chord.entry, chord.exit)
+        let [entry, exit] = Chord::new(self, ray)?.ends();
+        // Rounding may put a tangent's ends out of order.
+        ray.clip(T::narrow(entry), T::narrow(greater(entry, exit)))
     }
 
     /// Returns the longitude and latitude of `point`, seen from the centre, each from 0 to 1.
@@ -121,47 +126,70 @@ impl<T: Real> Sphere<T> {
 }
 
 /// The part of a ray's line that lies in a sphere.
-struct Chord<T: Real> {
-    entry: T,
-    exit: T,
-    /// The direction crossed with the way from the origin to the centre.
-    moment: Vector3<f64>,
-    /// Half the chord's length, times the direction's.
+struct Chord {
+    to_center: Wide,
+    direction: Wide,
+    radius: f64,
+    /// Whether double precision has digits to spare for the textbook formulas, which are quicker.
+    is_near: bool,
+    /// The power of the origin: negative if it is inside.
+    power: f64,
+    /// The `t` of the chord's middle, times the direction's squared length.
+    middle: f64,
+    /// Half the chord's length, on the same scale.
     half: f64,
-    /// The radius, times the direction's squared length.
-    scale: f64,
 }
 
-impl<T: Real> Chord<T> {
+impl Chord {
     #[inline(always)]
-    fn new(sphere: &Sphere<T>, ray: &Ray<T>) -> Option<Self> {
+    fn new<T: Real>(sphere: &Sphere<T>, ray: &Ray<T>) -> Option<Self> {
+        const NEAR: f64 = (1 << 20) as f64;
         let to_center = widen_point(sphere.center) - widen_point(ray.origin);
         let (direction, radius) = (widen(&ray.direction), sphere.radius.widen());
-        let (moment, speed_squared) = (direction.cross(&to_center), direction.norm_squared());
-        let scale = radius * speed_squared;
-        let discriminant = radius * scale - moment.norm_squared();
+        let (middle, power) =
+            (direction.dot(&to_center), to_center.norm_squared() - radius * radius);
+        let is_near = T::WIDENS && power < NEAR * (radius * radius);
+        let discriminant = if is_near {
+            middle * middle - direction.norm_squared() * power
+        } else {
+            radius * radius * direction.norm_squared() - direction.cross(&to_center).norm_squared()
+        };
         if discriminant < 0.0 {
             return None;
         }
-        let (middle, half) =
-            (direction.dot(&to_center), nalgebra::ComplexField::sqrt(discriminant));
-        // The root nearer to the origin comes from the product of the two, since their difference
-        // would cancel: its sign is then right however close the origin is to the surface.
-        let outer = middle + half.copysign(middle);
-        let power = to_center.norm_squared() - radius * radius;
-        let (far, near) = (outer / speed_squared, if outer == 0.0 { 0.0 } else { power / outer });
-        let (entry, exit) = (T::narrow(lesser(near, far)), T::narrow(greater(near, far)));
-        Some(Self { entry, exit, moment, half, scale })
+        let half = ComplexField::sqrt(discriminant);
+        Some(Self { to_center, direction, radius, is_near, power, middle, half })
     }
 
-    /// Works from the centre, since `ray.at(t)` has too few digits when the sphere is far away.
+    /// Returns the entry and the exit.
+    ///
+    /// The one nearer to the origin comes from the product of the two, since a difference would
+    /// cancel: its sign is then right however close the origin is to the surface.
     #[inline(always)]
-    fn normal(&self, ray: &Ray<T>, at_entry: bool) -> Vector3<T> {
-        let direction = widen(&ray.direction);
-        if self.scale == 0.0 {
-            return narrow(-unit(direction).unwrap_or_default());
+    fn ends(&self) -> [f64; 2] {
+        let speed_squared = self.direction.norm_squared();
+        let (ahead, behind) = (self.middle + self.half, self.middle - self.half);
+        if self.middle > 0.0 {
+            [self.power / ahead, ahead / speed_squared]
+        } else if behind < 0.0 {
+            [behind / speed_squared, self.power / behind]
+        } else {
+            [0.0; 2]
         }
-        let along = if at_entry { -self.half } else { self.half };
-        narrow((direction.cross(&self.moment) + direction * along) * self.scale.recip())
+    }
+
+    #[inline(always)]
+    fn normal(&self, t: f64, side: Side) -> Wide {
+        let Self { to_center, direction, radius, half, .. } = *self;
+        if self.is_near {
+            return (direction * t - to_center) * radius.recip();
+        }
+        // Far away, `t` has too few digits to place a point on the sphere.
+        let scale = radius * direction.norm_squared();
+        let along = if side == Side::Front { -half } else { half };
+        if scale == 0.0 {
+            return direction / -direction.norm();
+        }
+        (direction.cross(&direction.cross(&to_center)) + direction * along) / scale
     }
 }

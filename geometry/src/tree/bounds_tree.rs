@@ -3,10 +3,10 @@
 use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
-use fearless_simd::dispatch;
+use fearless_simd::Simd;
 use nalgebra::Point3;
 
-use super::{Draft, Extent, Link, Probe, Stack, Storage, Tree, best_level};
+use super::{Draft, Extent, Link, Probe, Stack, Storage, Tree, best_level, dispatch};
 use crate::error::{check_count, check_same_count};
 use crate::real::is_finite;
 use crate::shape::Viewed;
@@ -149,25 +149,31 @@ impl BoundsTree {
 
     /// Takes a trait object so that the vector code is compiled once, here, and not by each user.
     fn walk_along(&self, ray: &Ray, visit: &mut dyn FnMut(u32) -> ControlFlow<(), f32>) {
-        dispatch!(self.tree.level, simd => {
-                    let mut storage = Storage::default();
-                    let stack = Stack::new(storage.entries(&self.tree), true);
-                    let probe = Probe::new(simd, &self.tree, ray);
-                    self.tree.walk(
-                        (Link::ROOT, stack),
-                        ray.end,
-        |_| (),
-        #[inline(always)]
-                        |node, limit| probe.reach(node, limit),
-                        #[inline(always)]
-                        |leaf, limit| {
-                            if leaf < self.boxes.len() {
-                                *limit = visit(leaf as u32)?;
-                            }
-                            ControlFlow::Continue(())
-                        },
-                    )
-                });
+        dispatch!(self.tree.level, simd => self.walk_along_with(simd, ray, visit));
+    }
+
+    #[inline(always)]
+    fn walk_along_with<S: Simd>(
+        &self,
+        simd: S,
+        ray: &Ray,
+        visit: &mut dyn FnMut(u32) -> ControlFlow<(), f32>,
+    ) {
+        let (mut storage, probe) = (Storage::default(), Probe::new(simd, &self.tree, ray));
+        self.tree.walk(
+            (Link::ROOT, Stack::new(storage.entries(&self.tree), true)),
+            ray.end,
+            |_| (),
+            #[inline(always)]
+            |node, limit| probe.reach(node, limit),
+            #[inline(always)]
+            |leaf, limit| {
+                if leaf < self.boxes.len() {
+                    *limit = visit(leaf as u32)?;
+                }
+                ControlFlow::Continue(())
+            },
+        );
     }
 }
 

@@ -7,10 +7,10 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, Simd};
 
 use super::split::{Halves, split, union_of};
-use super::{Extent, Link};
+use super::{Extent, Link, dispatch};
 use crate::parallel;
 
 /// A binary tree, which is the draft of a wide one.
@@ -43,7 +43,8 @@ impl Draft {
     /// Reorders `primitives` into leaves of at most `LEAF`.
     pub fn new<const LEAF: usize>(level: Level, primitives: &mut [Extent]) -> Self {
         let (size, mut draft) = (primitives.len(), Self::default());
-        let whole = Pending { start: 0, end: size, extent: union_of(primitives), parent: None };
+        let extent = union_of(&parallel::map_ranges(size, |range| union_of(&primitives[range])));
+        let whole = Pending { start: 0, end: size, extent, parent: None };
         let mut round = if size == 0 { Vec::new() } else { vec![whole] };
         while !round.is_empty() {
             let (mut rest, mut taken) = (&mut *primitives, 0);

@@ -6,6 +6,7 @@
 mod bounds_tree;
 mod build;
 mod collapse;
+mod level;
 mod probe;
 mod split;
 mod walk;
@@ -16,6 +17,7 @@ use alloc::vec::Vec;
 pub use bounds_tree::BoundsTree;
 pub(crate) use build::Draft;
 use fearless_simd::Level;
+pub(crate) use level::{best_level, dispatch};
 use nalgebra::{Point3, Vector3};
 pub(crate) use probe::{Probe, SHORTEST_STEP};
 pub(crate) use split::Extent;
@@ -117,11 +119,6 @@ impl Tree {
 #[inline(always)]
 fn largest(vector: &Vector3<f32>) -> f32 {
     greater(greater(vector.x.abs(), vector.y.abs()), vector.z.abs())
-}
-
-/// Returns the widest vectors that this processor has or, without `std`, that the target promises.
-pub(crate) fn best_level() -> Level {
-    Level::try_detect().unwrap_or(Level::baseline())
 }
 
 /// Yields the indices of the set bits of a mask of lanes, from the lowest.

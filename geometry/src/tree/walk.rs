@@ -4,10 +4,10 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
-use fearless_simd::{dispatch, f32x8, prelude::*};
-use nalgebra::Point3;
+use fearless_simd::{f32x8, prelude::*};
+use nalgebra::{Point3, Vector3};
 
-use super::{Lanes, Link, MARGIN, Node, Tree, WIDTH, largest};
+use super::{Lanes, Link, MARGIN, Node, Tree, WIDTH, dispatch, largest};
 use crate::memory::prefetch;
 use crate::real::{Wide, widen_point};
 use crate::shape::View;
@@ -20,12 +20,13 @@ pub(crate) struct Reached {
 }
 
 /// Returns the most entries that a walk of these nodes can have on its stack.
+///
+/// Unused lanes count too, since infinite distances can let a query into them.
 pub(super) fn backlog(nodes: &[[Link; WIDTH]]) -> usize {
     let mut most = vec![0; nodes.len()];
     for (index, children) in nodes.iter().enumerate().rev() {
-        let children = children.iter().filter(|&&child| child != Link::NONE);
-        let deepest = children.clone().filter_map(|child| most.get(child.0 as usize)).max();
-        most[index] = deepest.unwrap_or(&0) + children.count().saturating_sub(1);
+        let deepest = children.iter().filter_map(|child| most.get(child.0 as usize)).max();
+        most[index] = deepest.unwrap_or(&0) + WIDTH - 1;
     }
     most[0]
 }
@@ -35,7 +36,8 @@ pub(super) fn backlog(nodes: &[[Link; WIDTH]]) -> usize {
 /// A stack that grew on demand would put calls in the loop, and so push the ray out of registers.
 #[derive(Default)]
 pub(crate) struct Storage {
-    usual: Option<Aligned<64>>,
+    shallow: Option<Aligned<64>>,
+    middling: Option<Aligned<96>>,
     deep: Option<Aligned<192>>,
     deepest: Vec<u64>,
 }
@@ -47,8 +49,9 @@ impl Storage {
     #[inline(always)]
     pub fn entries(&mut self, tree: &Tree) -> &mut [u64] {
         match tree.backlog {
-            ..=64 => &mut self.usual.insert(Aligned([0; _])).0,
-            65..=192 => &mut self.deep.insert(Aligned([0; _])).0,
+            ..=64 => &mut self.shallow.insert(Aligned([0; _])).0,
+            65..=96 => &mut self.middling.insert(Aligned([0; _])).0,
+            97..=192 => &mut self.deep.insert(Aligned([0; _])).0,
             _ => {
                 self.deepest = vec![0; tree.backlog];
                 &mut self.deepest
@@ -140,8 +143,10 @@ fn ordered(a: u64, b: u64) -> (u64, u64) {
 }
 
 impl Tree {
-    /// Visits the leaves under `from` that `reach` lets through. Both closures are given the limit,
-    /// past which nothing is wanted, and `visit` may lower it. A leaf's index may be out of range.
+    /// Visits the leaves under `at` that `reach` lets through, and returns the final limit.
+    ///
+    /// Nothing past the limit is wanted, and `visit` may lower it. A leaf's index may be out of
+    /// range. `later` is told of each link that is put off.
     #[inline(always)]
     pub fn walk(
         &self,
@@ -170,33 +175,41 @@ impl Tree {
 
     /// Visits the leaves near `point`. `visit` returns the least distance that it has found so far.
     pub fn walk_near(&self, point: Point3<f32>, visit: &mut dyn FnMut(usize) -> f32) {
-        let point = point - self.anchor;
-        let margin = MARGIN * largest(&point);
+        dispatch!(self.level, simd => self.walk_near_with(simd, point - self.anchor, visit));
+    }
+
+    #[inline(always)]
+    fn walk_near_with<S: Simd>(
+        &self,
+        simd: S,
+        from_anchor: Vector3<f32>,
+        visit: &mut dyn FnMut(usize) -> f32,
+    ) {
+        let margin = MARGIN * largest(&from_anchor);
         let mut storage = Storage::default();
-        let stack = Stack::new(storage.entries(self), true);
-        dispatch!(self.level, simd => self.walk(
-                    (Link::ROOT, stack),
-                    f32::INFINITY,
-        |_| (),
-        #[inline(always)]
-                    |node, limit| {
-                        let mut squares = f32x8::splat(simd, 0.0);
-                        for (axis, [low, high]) in node.planes.iter().enumerate() {
-                            let below = f32x8::load_array_ref(simd, low) - (point[axis] + margin);
-                            let above = (point[axis] - margin) - f32x8::load_array_ref(simd, high);
-                            let gap = below.max(above).max(0.0);
-                            squares = gap.mul_add(gap, squares);
-                        }
-                        let lanes = Lanes(squares.simd_le(limit).to_bitmask() as u32);
-                        Reached { lanes, distances: squares.to_array() }
-                    },
-                    #[inline(always)]
-                    |leaf, limit| {
-                        let distance = visit(leaf);
-                        *limit = distance * distance;
-                        ControlFlow::Continue(())
-                    },
-                ));
+        self.walk(
+            (Link::ROOT, Stack::new(storage.entries(self), true)),
+            f32::INFINITY,
+            |_| (),
+            #[inline(always)]
+            |node, limit| {
+                let mut squares = f32x8::splat(simd, 0.0);
+                for (axis, [low, high]) in node.planes.iter().enumerate() {
+                    let below = f32x8::load_array_ref(simd, low) - (from_anchor[axis] + margin);
+                    let above = (from_anchor[axis] - margin) - f32x8::load_array_ref(simd, high);
+                    let gap = below.max(above).max(0.0);
+                    squares = gap.mul_add(gap, squares);
+                }
+                let lanes = Lanes(squares.simd_le(limit).to_bitmask() as u32);
+                Reached { lanes, distances: squares.to_array() }
+            },
+            #[inline(always)]
+            |leaf, limit| {
+                let distance = visit(leaf);
+                *limit = distance * distance;
+                ControlFlow::Continue(())
+            },
+        );
     }
 
     /// Visits, at the least, every leaf that `shape` overlaps.

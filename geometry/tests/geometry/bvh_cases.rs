@@ -110,6 +110,32 @@ fn a_very_deep_tree_is_walked_to_the_end() {
 }
 
 #[test]
+fn a_query_that_reaches_every_box_fits_on_the_stack_at_any_depth() {
+    for count in (1..4000).step_by(97) {
+        let sizes = (0..count).map(|layer| 2f32.powf(layer as f32 / 50.0 - 40.0));
+        let bvh =
+            Bvh::new(&soup(sizes.map(|size| CORNER.map(|[x, y, _]| [x * size, y * size, size]))));
+        assert_eq!(bvh.crossings(&ray([1e-14, 1e-14, 0.0], [0.0, 0.0, 1.0])).len(), count);
+        assert_eq!(bvh.closest_point([0.0; 3]).unwrap().triangle, 0);
+        assert_eq!(bvh.closest_point([0.0, 0.0, -1e30]).unwrap().distance, 1e30);
+    }
+}
+
+#[test]
+fn single_precision_holds_over_its_stated_range() {
+    let scales = [2f32.powi(-40), 2f32.powi(38)];
+    for (size, step) in scales.into_iter().flat_map(|size| scales.map(|step| (size, step))) {
+        let mesh = moved(&cube(), |at| at * size);
+        let corner = ray([3.0 * size; 3], [-step; 3]);
+        let diagonal = ray([0.0, 0.0, 3.0 * size], [0.0, 0.0, -step]);
+        for ray in [corner, diagonal] {
+            assert_eq!(first_t(&mesh, ray), Some(2.0 * size / step), "{ray:?}");
+            assert_eq!(crossings(&mesh, diagonal), [2.0, 4.0].map(|t| t * size / step));
+        }
+    }
+}
+
+#[test]
 fn a_tiny_triangle_is_hit() {
     let (tiny, near) = (moved(&soup([CORNER]), |at| at * 2f32.powi(-20)), 2f32.powi(-22));
     let hit = cast_every_way(&Bvh::new(&tiny), &[ray([near, near, 1.0], DOWN); 16])[0].unwrap();

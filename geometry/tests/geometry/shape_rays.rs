@@ -175,6 +175,8 @@ fn rays_at_a_plane_from_awkward_places() {
     assert_eq!(summary(hit([0.0; 3], up)), Some((1.0, up, up, Side::Back)));
     assert_eq!(summary(hit(up, down)), Some((0.0, up, up, Side::Front)));
     assert_eq!(hit([0.0; 3], down), None);
+    let backward = ray([0.0; 3], down).with_range(-1.0..=0.0).unwrap();
+    assert_eq!(summary(floor.intersect(&backward)), Some((-1.0, up, up, Side::Front)));
     for height in [0.0, 1.0, 2.0] {
         assert_eq!(hit([0.0, height, 0.0], [1.0, -0.0, 0.0]), None);
     }
@@ -215,6 +217,22 @@ fn an_edge_is_judged_exactly_where_its_products_round_alike() {
     }
     check!(f32);
     check!(f64);
+}
+
+#[test]
+fn double_precision_holds_over_its_stated_range() {
+    for scale in [2f64.powi(-200), 2f64.powi(198)] {
+        let at = |point: [f64; 3]| point.map(|coordinate| coordinate * scale);
+        let ray = Ray::new(at([1.0, 1.0, 4.0]), at([0.0, 0.0, -2.0])).unwrap();
+        let triangle =
+            Triangle::new(at([0.0; 3]), at([4.0, 0.0, 0.0]), at([0.0, 4.0, 0.0])).unwrap();
+        let ball = Sphere::new(at([1.0, 1.0, -1.0]), scale).unwrap();
+        for hit in [triangle.intersect(&ray), ball.intersect(&ray)] {
+            assert_eq!(hit.map(|hit| (hit.t, hit.normal)), Some((2.0, Vector3::z())));
+        }
+        assert_eq!(triangle.distance(ray.origin()), 4.0 * scale);
+        assert!(triangle.overlaps(&ball) && !triangle.contains(at([3.0, 3.0, 0.0])));
+    }
 }
 
 proptest! {

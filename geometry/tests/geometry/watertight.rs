@@ -58,7 +58,32 @@ fn no_ray_leaks_from_generated_meshes() {
 }
 
 #[test]
-#[ignore = "reads spot from GRAVER_MODELS"]
+fn packets_that_converge_on_a_vertex_all_find_it() {
+    let mut random = Random::new();
+    // On this grid the subtractions are exact, so each ray passes right through its vertex.
+    let snap = |at: Vector3<f32>| at.map(|x| (x * 1024.0).round() / 1024.0);
+    for (shift, distance) in [(0.0, 0.1), (0.0, 3.0), (0.0, 2000.0), (4000.0, 3.0)] {
+        let mesh = moved(&random.soup(7), |at| snap(at).add_scalar(shift));
+        for corners in corners(&mesh).filter(|[a, b, c]| a != b && b != c) {
+            let bvh = Bvh::new(&soup([corners]));
+            for vertex in corners.repeat(20) {
+                let (away, spread) =
+                    (random.vector() * distance, distance * random.number().powi(5));
+                let rays = [(); 16].map(|()| {
+                    let away = snap(away + random.vector() * spread);
+                    Ray::new(Vector3::from(vertex) + away, -away).unwrap()
+                });
+                for (ray, hit) in rays.iter().zip(cast_every_way(&bvh, &rays)) {
+                    let expected = triangle(corners).intersect(ray);
+                    assert_eq!(hit.map(|hit| hit.t), expected.map(|hit| hit.t), "{ray:?}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
+#[ignore = "reads spot from GRAVER_MODELS, or else makes a stand-in of its size"]
 fn no_ray_leaks_from_spot() {
     let mesh = std::env::var_os("GRAVER_MODELS").map_or_else(
         || lumpy_ball(78),

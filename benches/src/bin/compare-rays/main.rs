@@ -78,6 +78,11 @@ impl Suite {
         let case = format!("{name}/build");
         if self.report.wants(&case) {
             self.measure(&case, "build", &chosen, || milliseconds(|| Bvh::new(mesh)));
+            let pool = rayon::ThreadPoolBuilder::new().build()?;
+            let mut shared = || pool.install(|| milliseconds(|| Bvh::new(mesh)));
+            let ([time], threads) =
+                (medians_in_turn(BUDGET / 4, [&mut shared]), pool.current_num_threads());
+            self.report.note(format!("{case}: {time:.2} ms on {threads} threads"));
         } else {
             chosen
                 .iter()
