@@ -1,8 +1,11 @@
 //! How a shader's colour is combined with the one already there.
 
-use fearless_simd::{f32x16, prelude::*};
+use fearless_simd::{f32x8, prelude::*};
 
-use crate::simd::{Rgba, array};
+use crate::simd::array;
+
+/// The red, green, blue and alpha of eight pixels.
+pub(crate) type Channels<S> = [f32x8<S>; 4];
 
 /// A blend equation: `source × factor`, an [`Operation`], then `destination × factor`.
 ///
@@ -124,9 +127,9 @@ impl Blend {
     fn channel<S: Simd>(
         self,
         channel: usize,
-        source: &Rgba<S>,
-        destination: &Rgba<S>,
-    ) -> f32x16<S> {
+        source: &Channels<S>,
+        destination: &Channels<S>,
+    ) -> f32x8<S> {
         let factors = if channel == 3 { self.alpha } else { self.color };
         let first = source[channel] * factors[0].value(channel, source, destination);
         let second = destination[channel] * factors[1].value(channel, source, destination);
@@ -148,10 +151,10 @@ impl Default for Blend {
 
 impl Factor {
     #[inline(always)]
-    fn value<S: Simd>(self, channel: usize, source: &Rgba<S>, destination: &Rgba<S>) -> f32x16<S> {
-        let one = f32x16::splat(source[0].simd, 1.0);
+    fn value<S: Simd>(self, channel: usize, source: &Channels<S>, destination: &Channels<S>) -> f32x8<S> {
+        let one = f32x8::splat(source[0].simd, 1.0);
         match self {
-            Self::Zero => f32x16::splat(one.simd, 0.0),
+            Self::Zero => f32x8::splat(one.simd, 0.0),
             Self::One => one,
             Self::Source => source[channel],
             Self::OneMinusSource => one - source[channel],
@@ -175,14 +178,14 @@ pub(crate) enum Kernel {
 impl Kernel {
     /// Blends. With `saturate`, inputs in [0, 1] give a result in [0, 1].
     #[inline(always)]
-    pub fn apply<S: Simd>(self, source: Rgba<S>, destination: Rgba<S>, saturate: bool) -> Rgba<S> {
-        let one = f32x16::splat(source[0].simd, 1.0);
+    pub fn apply<S: Simd>(self, source: Channels<S>, destination: Channels<S>, saturate: bool) -> Channels<S> {
+        let one = f32x8::splat(source[0].simd, 1.0);
         match self {
             Self::Replace => source,
             Self::Over { scale_color, scale_alpha } => {
                 let color_scale = if scale_color { source[3] } else { one };
                 let alpha_scale = if scale_alpha { source[3] } else { one };
-                let ceiling = f32x16::splat(one.simd, if saturate { 1.0 } else { f32::INFINITY });
+                let ceiling = f32x8::splat(one.simd, if saturate { 1.0 } else { f32::INFINITY });
                 let rest = one - source[3];
                 array!(channel in 4 => {
                     let scale = if channel == 3 { alpha_scale } else { color_scale };

@@ -6,7 +6,6 @@ use fearless_simd::{i32x16, mask32x16, prelude::*, u32x16};
 
 use super::block::{Rect, TILE_SIDE, most_gained, sample_reach};
 use super::clip::Clipper;
-
 use super::settings::Settings;
 use super::thick;
 use super::vertex::{Vertex, Vertices};
@@ -263,7 +262,7 @@ impl Sorter<'_> {
                 let first_pixel = [column, row].map(|tile| tile * TILE_SIDE as i32 * 256);
                 let misses = |side: usize| {
                     let (from, to) = (points[side], points[(side + 1) % N]);
-                    let gain = most_gained([from[1] - to[1], to[0] - from[0]], TILE_SIDE as i32);
+                    let gain = most_gained([from[1] - to[1], to[0] - from[0]], [TILE_SIDE as i32; 2]);
                     (doubled_area([from, to, first_pixel]) >> 8) + i64::from(gain) < 0
                 };
                 if !(has_corners_to_spare && (0..N).any(misses)) {

@@ -1,34 +1,48 @@
-//! The layout of a tile: 16×16 blocks, each of four 2×2 quads, all in reading order.
+//! The layout of a tile: blocks of 4×2 pixels, each of two 2×2 quads, all in reading order.
 
-use fearless_simd::{i32x16, prelude::*};
-
-use crate::LANES;
+use fearless_simd::{i32x8, prelude::*};
 
 pub(super) const TILE_SIDE: usize = 64;
-pub(super) const BLOCKS_ACROSS: usize = TILE_SIDE / 4;
-pub(super) const BLOCKS: usize = BLOCKS_ACROSS * BLOCKS_ACROSS;
+pub(super) const BLOCK_SIZE: [i32; 2] = [4, 2];
+pub(super) const BLOCK_LANES: usize = 8;
+pub(super) const BLOCKS_ACROSS: usize = TILE_SIDE / BLOCK_SIZE[0] as usize;
+pub(super) const BLOCKS: usize = TILE_SIDE * TILE_SIDE / BLOCK_LANES;
 pub(super) const MAX_SAMPLES: usize = 4;
 
 /// Where each of four samples lies from its pixel's centre, in window units.
 pub(super) const SAMPLE_OFFSETS: [[i32; 2]; MAX_SAMPLES] =
     [[-32, -96], [96, -32], [-96, 32], [32, 96]];
 
-const LANE_X: [i32; LANES] = [0, 1, 0, 1, 2, 3, 2, 3, 0, 1, 0, 1, 2, 3, 2, 3];
-const LANE_Y: [i32; LANES] = [0, 0, 1, 1, 0, 0, 1, 1, 2, 2, 3, 3, 2, 2, 3, 3];
+const LANE_X: [i32; BLOCK_LANES] = [0, 1, 0, 1, 2, 3, 2, 3];
+const LANE_Y: [i32; BLOCK_LANES] = [0, 0, 1, 1, 0, 0, 1, 1];
 /// The lanes in each row of a block.
-pub(super) const ROW_LANES: [[usize; 4]; 4] =
-    [[0, 1, 4, 5], [2, 3, 6, 7], [8, 9, 12, 13], [10, 11, 14, 15]];
+pub(super) const ROW_LANES: [[usize; 4]; 2] = [[0, 1, 4, 5], [2, 3, 6, 7]];
 
 /// A bit for each lane of a block, for each sample.
-pub(super) type Coverage = [u16; MAX_SAMPLES];
+pub(super) type Coverage = [u8; MAX_SAMPLES];
 
-/// A key names a pixel to shade. From the low bits up, it holds the pixel's x and y in the tile,
-/// then a tag: a bit that is set on a front face, and the number of the triangle's record.
+/// Eight values that never straddle two cache lines.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(32))]
+pub(super) struct Octet<T>(pub [T; 8]);
+
+impl Octet<i32> {
+    #[inline(always)]
+    pub fn load<S: Simd>(&self, simd: S) -> i32x8<S> {
+        i32x8::load_array_ref(simd, &self.0)
+    }
+}
+
+/// A word for every sample of a tile, with each block's samples side by side.
+pub(super) type SampleBuffer = [Octet<i32>; BLOCKS * MAX_SAMPLES];
+
+/// A key names a pixel to shade. Its low bits hold the pixel's x and y in the tile. Its high bits
+/// hold a tag: a bit that is set on a front face, then the place of the triangle's record.
 pub(crate) mod key {
     pub const COORDINATE: u32 = 63;
     pub const Y_SHIFT: u32 = 6;
-    pub const TAG_SHIFT: u32 = 12;
-    pub const RECORD_SHIFT: u32 = 13;
+    pub const TAG_SHIFT: u32 = 17;
+    pub const RECORD_SHIFT: u32 = TAG_SHIFT + 1;
 }
 
 /// How far the samples reach from a pixel's centre on either axis, in window units.
@@ -43,22 +57,31 @@ pub(super) fn number(column: i32, row: i32) -> usize {
 
 /// Returns the coordinates, in the tile, of a block's pixels.
 #[inline(always)]
-pub(super) fn pixels<S: Simd>(simd: S, column: i32, row: i32) -> [i32x16<S>; 2] {
-    [i32x16::simd_from(simd, LANE_X) + 4 * column, i32x16::simd_from(simd, LANE_Y) + 4 * row]
+pub(super) fn pixels<S: Simd>(simd: S, column: i32, row: i32) -> [i32x8<S>; 2] {
+    let [width, height] = BLOCK_SIZE;
+    [i32x8::simd_from(simd, LANE_X) + width * column, i32x8::simd_from(simd, LANE_Y) + height * row]
+}
+
+/// Returns the keys of a block's pixels.
+#[inline(always)]
+pub(super) fn keys<S: Simd>(tags: i32x8<S>, column: i32, row: i32) -> i32x8<S> {
+    let ([x, y], [width, height]) = (pixels(tags.simd, 0, 0), BLOCK_SIZE);
+    let corner = ((height * row) << key::Y_SHIFT) + width * column;
+    ((tags << key::TAG_SHIFT) | (y << key::Y_SHIFT) | x) + corner
 }
 
 /// Bounds how much greater an edge function, with these steps for each pixel across and down, is
-/// at any sample in a square than at the square's first pixel.
+/// at any sample in a rectangle than at the rectangle's first pixel.
 #[inline(always)]
-pub(super) fn most_gained([across, down]: [i32; 2], side: i32) -> i32 {
-    (across.max(0) + down.max(0)) * (side - 1) + (across.abs() + down.abs()) / 2 + 1
+pub(super) fn most_gained([across, down]: [i32; 2], [width, height]: [i32; 2]) -> i32 {
+    across.max(0) * (width - 1) + down.max(0) * (height - 1) + (across.abs() + down.abs()) / 2 + 1
 }
 
 /// Returns all the lanes of the quads that hold any of `lanes`.
 #[inline(always)]
-pub(super) fn whole_quads(lanes: u16) -> u16 {
+pub(super) fn whole_quads(lanes: u8) -> u8 {
     let pairs = lanes | lanes >> 1;
-    ((pairs | pairs >> 2) & 0x1111) * 15
+    ((pairs | pairs >> 2) & 0x11) * 15
 }
 
 /// Allocates a tile's buffer without passing it through the stack.
@@ -88,6 +111,12 @@ impl Rect {
     #[inline(always)]
     pub fn is_empty(self) -> bool {
         (self.low[0] > self.high[0]) | (self.low[1] > self.high[1])
+    }
+
+    /// Whether these pixels start and end where blocks do.
+    #[inline(always)]
+    pub fn is_whole_blocks(self) -> bool {
+        (0..2).all(|axis| (self.low[axis] | (self.high[axis] + 1)) % BLOCK_SIZE[axis] == 0)
     }
 
     #[inline(always)]

@@ -1,9 +1,9 @@
 //! Depth as a plane, and its test. Depths lie in [0, 1], where floats sort as their bits do.
 
 use bytemuck::{Pod, Zeroable};
-use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*};
+use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*};
 
-use super::block::SAMPLE_OFFSETS;
+use super::block::{Octet, SAMPLE_OFFSETS};
 use crate::Compare;
 
 /// Every comparison as one range check on the difference of two depths' bits.
@@ -42,14 +42,14 @@ impl DepthTest {
     #[inline(always)]
     pub fn apply<S: Simd>(
         self,
-        covered: mask32x16<S>,
-        depth: i32x16<S>,
-        stored: &mut [i32; 16],
-    ) -> mask32x16<S> {
-        let old = i32x16::load_array_ref(depth.simd, stored);
+        covered: mask32x8<S>,
+        depth: i32x8<S>,
+        stored: &mut Octet<i32>,
+    ) -> mask32x8<S> {
+        let old = stored.load(depth.simd);
         let passed = covered & (depth - old + self.shift).simd_le(self.limit);
         if self.writes {
-            *stored = *passed.select(depth, old);
+            stored.0 = *passed.select(depth, old);
         }
         passed
     }
@@ -68,9 +68,9 @@ impl DepthPlane {
     #[inline(always)]
     pub fn at<S: Simd, const SAMPLES: usize>(
         self,
-        [x, y]: [f32x16<S>; 2],
+        [x, y]: [f32x8<S>; 2],
         sample: usize,
-    ) -> i32x16<S> {
+    ) -> i32x8<S> {
         let [across, down] = self.gradient;
         let mut depth = x.mul_add(across, y.mul_add(down, self.origin));
         if SAMPLES > 1 {
@@ -82,6 +82,6 @@ impl DepthPlane {
 }
 
 #[inline(always)]
-pub(super) fn clamp<S: Simd>(bits: i32x16<S>) -> i32x16<S> {
+pub(super) fn clamp<S: Simd>(bits: i32x8<S>) -> i32x8<S> {
     bits.max(0).min(1_f32.to_bits().cast_signed())
 }

@@ -1,8 +1,8 @@
 //! The parts of the target that jobs own, and moving blocks to and from their rows.
 
-use fearless_simd::{i32x16, prelude::*};
+use fearless_simd::{i32x16, prelude::*, u64x4, u64x8};
 
-use super::block::{BLOCKS_ACROSS, ROW_LANES, TILE_SIDE};
+use super::block::{BLOCKS_ACROSS, TILE_SIDE};
 use crate::pixel::Format;
 use crate::{Float4, Pass, Target};
 
@@ -119,13 +119,13 @@ fn fill<const BYTES: usize>(rows: &mut [&mut [u8]], pixel: [u8; BYTES]) {
     );
 }
 
-/// One row of a tile's blocks, as four rows of 32-bit pixels.
+/// One row of a tile's blocks, as two rows of 32-bit pixels. Each word is one row of a quad.
 #[derive(Default)]
 #[repr(align(64))]
-pub(super) struct Strip([[[i32; 4]; BLOCKS_ACROSS]; 4]);
+pub(super) struct Strip([[[u64; 4]; BLOCKS_ACROSS / 2]; 2]);
 
 impl Strip {
-    /// Takes up to four rows, which may be short at the target's edge.
+    /// Takes up to two rows, which may be short at the target's edge.
     #[inline]
     pub fn read(rows: &[&mut [u8]]) -> Self {
         let mut strip = Self::default();
@@ -146,19 +146,19 @@ impl Strip {
         }
     }
 
+    /// Returns two neighbouring blocks.
     #[inline(always)]
-    pub fn block<S: Simd>(&self, simd: S, column: usize) -> i32x16<S> {
-        let mut block = [0; 16];
-        for (row, [a, b, c, d]) in self.0.iter().zip(ROW_LANES) {
-            [block[a], block[b], block[c], block[d]] = row[column];
-        }
-        block.simd_into(simd)
+    pub fn pair<S: Simd>(&self, simd: S, pair: usize) -> i32x16<S> {
+        let [top, bottom] = &self.0;
+        let (left, right) =
+            u64x4::load_array_ref(simd, &top[pair]).interleave(u64x4::load_array_ref(simd, &bottom[pair]));
+        left.combine(right).bitcast()
     }
 
     #[inline(always)]
-    pub fn set_block<S: Simd>(&mut self, column: usize, block: i32x16<S>) {
-        for (row, [a, b, c, d]) in self.0.iter_mut().zip(ROW_LANES) {
-            row[column] = [block[a], block[b], block[c], block[d]];
-        }
+    pub fn set_pair<S: Simd>(&mut self, pair: usize, blocks: i32x16<S>) {
+        let (left, right) = blocks.bitcast::<u64x8<S>>().split();
+        let (top, bottom) = left.deinterleave(right);
+        (self.0[0][pair], self.0[1][pair]) = (*top, *bottom);
     }
 }

@@ -5,8 +5,8 @@
 
 use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*};
 
-use super::block::{MAX_SAMPLES, Rect, SAMPLE_OFFSETS};
-use super::interpolate::Record;
+use super::block::{BLOCK_SIZE, MAX_SAMPLES, Rect, SAMPLE_OFFSETS};
+use super::records::Header;
 use super::vertex::Vertex;
 use crate::simd::{Ints, array, dispatch, transpose_fours};
 use crate::{Float, LANES};
@@ -70,8 +70,12 @@ pub(super) struct Triangles {
     /// The first and last columns and rows of blocks.
     low: [Ints; 2],
     high: [Ints; 2],
-    /// Each quarter of a record, for the lanes `i`, `i + 4`, `i + 8` and `i + 12`.
-    records: [[Float; 4]; 4],
+    /// Each half of a header, for the lanes `i`, `i + 4`, `i + 8` and `i + 12`.
+    headers: [[Float; 4]; 2],
+    /// Across and down, the slopes of the second and third corners' weights.
+    pub weight_slopes: [[Float; 2]; 2],
+    /// Where the varyings of the corners start, and then those of the one that gives the flat ones.
+    pub varyings: [Ints; 4],
 }
 
 impl Triangles {
@@ -84,10 +88,8 @@ impl Triangles {
     }
 
     #[inline(always)]
-    pub fn record(&self, lane: usize) -> Record {
-        bytemuck::cast(
-            array!(quarter in 4 => self.records[quarter][lane % 4].0.as_chunks::<4>().0[lane / 4]),
-        )
+    pub fn header(&self, lane: usize) -> Header {
+        bytemuck::cast(array!(half in 2 => self.headers[half][lane % 4].0.as_chunks::<4>().0[lane / 4]))
     }
 
     #[inline(never)]
@@ -121,7 +123,8 @@ impl Triangles {
                 ((a.min(b).min(c) + (255 - placement.reach)) >> 8).max(placement.scissor.low[axis]);
             let high = ((a.max(b).max(c) + placement.reach) >> 8).min(placement.scissor.high[axis]);
             live &= low.simd_le(high);
-            (self.low[axis].0, self.high[axis].0) = (*(low >> 2), *(high >> 2));
+            let shift = BLOCK_SIZE[axis].ilog2();
+            (self.low[axis].0, self.high[axis].0) = (*(low >> shift), *(high >> shift));
         }
         self.live = (live.to_bitmask() & ((1 << corners.count) - 1)) as u16;
 
@@ -129,15 +132,43 @@ impl Triangles {
         for (side, edges) in self.edges.iter_mut().enumerate() {
             edges.prepare(points[side], points[side + 1], placement.reach > 0);
         }
-        for (quarter, values) in self.records.iter_mut().zip(record(
-            [a, b, c],
-            flat_varyings,
-            area.abs(),
-            placement.depth_bias,
-        )) {
-            let values = transpose_fours(values);
-            *quarter = array!(i in 4 => Float(*values[i]));
-        }
+        let varyings = [a.varyings, b.varyings, c.varyings, flat_varyings];
+        self.varyings = array!(corner in 4 => Ints(*varyings[corner]));
+        self.prepare_planes([a, b, c], area.abs(), placement.depth_bias);
+    }
+
+    #[inline(always)]
+    fn prepare_planes<S: Simd>(
+        &mut self,
+        [a, b, c]: [Corner<S>; 3],
+        doubled_area: f32x16<S>,
+        [constant, slope]: [f32; 2],
+    ) {
+        let simd = doubled_area.simd;
+        let ([bx, by], [cx, cy]) = (b.offset_from(a), c.offset_from(a));
+        let scale = f32x16::splat(simd, 256.0) / doubled_area;
+        // How the weights of `b` and `c` change on the screen.
+        let to_b = [float(cy) * scale, float(-cx) * scale];
+        let to_c = [float(-by) * scale, float(bx) * scale];
+        let [x, y] = array!(axis in 2 => float(a.point[axis]) * (1.0 / 256.0));
+
+        let [across, down] =
+            array!(axis in 2 => (b.depth - a.depth) * to_b[axis] + (c.depth - a.depth) * to_c[axis]);
+        let deepest: i32x16<S> = a.depth.max(b.depth).max(c.depth).bitcast();
+        let power_of_two: f32x16<S> = (deepest & f32::INFINITY.to_bits().cast_signed()).bitcast();
+        let bias = power_of_two * (constant * f32::EPSILON) + across.abs().max(down.abs()) * slope;
+        let origin = a.depth + (bias - (across * x + down * y));
+
+        let (b_ratio, c_ratio) = (b.inverse_w / a.inverse_w, c.inverse_w / a.inverse_w);
+        let perspective =
+            array!(axis in 2 => (b_ratio - 1.0) * to_b[axis] + (c_ratio - 1.0) * to_c[axis]);
+        self.weight_slopes =
+            array!(axis in 2 => [Float(*(to_b[axis] * b_ratio)), Float(*(to_c[axis] * c_ratio))]);
+        let halves = [[x, y, perspective[0], perspective[1]], [origin, across, down, down]];
+        self.headers = array!(half in 2 => {
+            let values = transpose_fours(halves[half]);
+            array!(i in 4 => Float(*values[i]))
+        });
     }
 }
 
@@ -229,35 +260,4 @@ impl Edges {
             });
         }
     }
-}
-
-/// Returns the fields of each [`Record`], in order.
-#[inline(always)]
-fn record<S: Simd>(
-    [a, b, c]: [Corner<S>; 3],
-    flat_varyings: i32x16<S>,
-    doubled_area: f32x16<S>,
-    [constant, slope]: [f32; 2],
-) -> [[f32x16<S>; 4]; 4] {
-    let simd = doubled_area.simd;
-    let ([bx, by], [cx, cy]) = (b.offset_from(a), c.offset_from(a));
-    let scale = f32x16::splat(simd, 256.0) / doubled_area;
-    let (b_across, b_down) = (float(cy) * scale, float(-cx) * scale);
-    let (c_across, c_down) = (float(-by) * scale, float(bx) * scale);
-    let (x, y) = (float(a.point[0]) * (1.0 / 256.0), float(a.point[1]) * (1.0 / 256.0));
-
-    let (to_b, to_c) = (b.depth - a.depth, c.depth - a.depth);
-    let (across, down) = (to_b * b_across + to_c * c_across, to_b * b_down + to_c * c_down);
-    let deepest: i32x16<S> = a.depth.max(b.depth).max(c.depth).bitcast();
-    let power_of_two: f32x16<S> = (deepest & f32::INFINITY.to_bits().cast_signed()).bitcast();
-    let bias = power_of_two * (constant * f32::EPSILON) + across.abs().max(down.abs()) * slope;
-    let origin = a.depth + (bias - (across * x + down * y));
-
-    let unused = f32x16::splat(simd, 0.0);
-    [
-        [x, y, b_across, b_down],
-        [b.inverse_w / a.inverse_w, c_across, c_down, c.inverse_w / a.inverse_w],
-        [a.varyings.bitcast(), b.varyings.bitcast(), c.varyings.bitcast(), flat_varyings.bitcast()],
-        [origin, across, down, unused],
-    ]
 }

@@ -1,6 +1,6 @@
 //! Which texels a sample reads, and their weighted sum.
 
-use fearless_simd::{f32x16, i16x8, i16x32, i32x16, prelude::*, u8x64};
+use fearless_simd::{f32x16, i16x8, i16x32, i32x16, prelude::*, u8x64, u32x16};
 
 use super::mipmap::{FIXED_ONE, Layout};
 use super::{Filter, Sampler, Wrap};
@@ -20,18 +20,18 @@ pub(super) struct Footprint<S: Simd> {
     down: i32x16<S>,
 }
 
-impl Layout {
-    /// Returns the level at which the longer of two steps spans one texel.
-    #[inline(always)]
-    pub fn level<S: Simd>(&self, dx: [f32x16<S>; 2], dy: [f32x16<S>; 2]) -> Ints {
-        let squared = self.squared_texels(dx).max(self.squared_texels(dy));
-        // A float's bits are a piecewise linear logarithm, and halving that takes the root.
-        let bits = squared.bitcast::<i32x16<S>>() & i32::MAX;
-        Ints(*((bits - 1_f32.to_bits().cast_signed()) >> 16).max(0))
-    }
+/// Returns the level at which a step spans one texel, given its squared length at full size.
+#[inline(always)]
+pub(super) fn level_for<S: Simd>(squared_texels: f32x16<S>) -> Ints {
+    // A float's bits are a piecewise linear logarithm, and halving that takes the root.
+    let bits = squared_texels.bitcast::<i32x16<S>>() & i32::MAX;
+    Ints(*((bits - 1_f32.to_bits().cast_signed()) >> 16).max(0))
+}
 
+impl Layout {
+    /// Returns the squared length of a step, in texels of the first level.
     #[inline(always)]
-    fn squared_texels<S: Simd>(&self, [u, v]: [f32x16<S>; 2]) -> f32x16<S> {
+    pub fn squared_texels<S: Simd>(&self, [u, v]: [f32x16<S>; 2]) -> f32x16<S> {
         let (x, y) = (u * self.width as f32, v * self.height as f32);
         x.mul_add(x, y * y)
     }
@@ -64,10 +64,7 @@ impl Layout {
         let mut first_row = i32x16::splat(simd, 0);
         if let Some(level) = level {
             (width, height) = ((width >> level).max(1), (height >> level).max(1));
-            // Looks up each lane's four bytes in the table.
-            let bytes = level * 0x0404_0404 + i32::from_ne_bytes([0, 1, 2, 3]);
-            first_row = i32x16::load_array_ref(simd, &self.first_rows)
-                .swizzle_dyn(bytes.bitcast::<u8x64<S>>());
+            first_row = self.first_rows(level);
         }
         let x = locate(u, width, sampler.filter, sampler.wraps[0]);
         let y = locate(v, height, sampler.filter, sampler.wraps[1]);
@@ -100,7 +97,9 @@ fn locate<S: Simd>(at: f32x16<S>, texels: i32x16<S>, filter: Filter, wrap: Wrap)
     if filter == Filter::Nearest {
         (bits.max(ZERO).min(period + (ZERO - 256)) + (128 - ZERO)) & !255
     } else if wrap == Wrap::Repeat {
-        bits.simd_lt(ZERO).select(bits + period, bits).max(ZERO).min(period + (ZERO - 1)) - ZERO
+        // Unsigned, a place before the first centre is huge, and the same place a period on is not.
+        let (at, period): (u32x16<S>, u32x16<S>) = ((bits - ZERO).bitcast(), period.bitcast());
+        at.min(at + period).min(period - 1).bitcast()
     } else {
         bits.max(ZERO).min(period + (ZERO - 256)) - ZERO
     }
