@@ -151,7 +151,12 @@ impl Default for Blend {
 
 impl Factor {
     #[inline(always)]
-    fn value<S: Simd>(self, channel: usize, source: &Channels<S>, destination: &Channels<S>) -> f32x8<S> {
+    fn value<S: Simd>(
+        self,
+        channel: usize,
+        source: &Channels<S>,
+        destination: &Channels<S>,
+    ) -> f32x8<S> {
         let one = f32x8::splat(source[0].simd, 1.0);
         match self {
             Self::Zero => f32x8::splat(one.simd, 0.0),
@@ -178,7 +183,12 @@ pub(crate) enum Kernel {
 impl Kernel {
     /// Blends. With `saturate`, inputs in [0, 1] give a result in [0, 1].
     #[inline(always)]
-    pub fn apply<S: Simd>(self, source: Channels<S>, destination: Channels<S>, saturate: bool) -> Channels<S> {
+    pub fn apply<S: Simd>(
+        self,
+        source: Channels<S>,
+        destination: Channels<S>,
+        saturate: bool,
+    ) -> Channels<S> {
         let one = f32x8::splat(source[0].simd, 1.0);
         match self {
             Self::Replace => source,

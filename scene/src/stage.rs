@@ -6,6 +6,7 @@
 
 use graver_geometry::Aabb;
 use graver_projection::{Camera, Convention};
+use graver_raster::Float3;
 use nalgebra::{Matrix3, Matrix4, Point3, Vector3};
 
 use crate::shading::{Lighting, Look, Sensor, StagedDecal};
@@ -75,6 +76,13 @@ impl Placed {
     #[inline(always)]
     pub fn normal(&self, normal: impl Into<Vector3<f32>>) -> Vector3<f32> {
         self.normal_matrix * normal.into()
+    }
+
+    /// [`normal`](Self::normal) on lanes.
+    #[inline(always)]
+    pub fn normals(&self, normals: Float3) -> Float3 {
+        let [x, y, z] = self.normal_matrix.data.0;
+        Float3::splat(x) * normals.x + Float3::splat(y) * normals.y + Float3::splat(z) * normals.z
     }
 }
 

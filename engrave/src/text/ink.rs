@@ -25,8 +25,8 @@ impl Ink {
         Self { colors: vec![color] }
     }
 
-    /// Spaces colours evenly along the diagonal from the artwork's top left corner to its bottom
-    /// right, and mixes them as CSS does. One colour makes solid ink.
+    /// Spaces colours evenly along the artwork's diagonal, from the ink nearest its top left corner
+    /// to that nearest its bottom right, and mixes them as CSS does. One colour makes solid ink.
     ///
     /// # Errors
     /// If there are no colours.
@@ -52,7 +52,10 @@ impl Ink {
         let ramp: Vec<_> =
             (0..=STEPS).map(|step| self.color_at(step as f32 / STEPS as f32)).collect();
         let (across, down) = (width as f32, height as f32);
-        let scale = STEPS as f32 / (across * across + down * down);
+        let along = |x: f32, y: f32| x * across + y * down;
+        let inked = outlines.iter().flatten().map(|[u, v]| along(u * across, v * down));
+        let start = inked.clone().fold(f32::INFINITY, f32::min);
+        let scale = STEPS as f32 / (inked.fold(start, f32::max) - start);
 
         let mut path = PathBuilder::new();
         for outline in outlines {
@@ -68,8 +71,8 @@ impl Ink {
             let rows = pixels.chunks_mut(width as usize).zip(mask.data().chunks(width as usize));
             for (y, (row, coverage)) in rows.enumerate() {
                 for (x, (pixel, &coverage)) in row.iter_mut().zip(coverage).enumerate() {
-                    let along = (x as f32 + 0.5) * across + (y as f32 + 0.5) * down;
-                    *pixel = ramp[(along * scale + 0.5) as usize];
+                    let step = (along(x as f32 + 0.5, y as f32 + 0.5) - start) * scale;
+                    *pixel = ramp[((step + 0.5) as usize).min(STEPS)];
                     pixel[3] = ((u32::from(pixel[3]) * u32::from(coverage) + 127) / 255) as u8;
                 }
             }

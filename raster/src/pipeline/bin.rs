@@ -262,7 +262,8 @@ impl Sorter<'_> {
                 let first_pixel = [column, row].map(|tile| tile * TILE_SIDE as i32 * 256);
                 let misses = |side: usize| {
                     let (from, to) = (points[side], points[(side + 1) % N]);
-                    let gain = most_gained([from[1] - to[1], to[0] - from[0]], [TILE_SIDE as i32; 2]);
+                    let gain =
+                        most_gained([from[1] - to[1], to[0] - from[0]], [TILE_SIDE as i32; 2]);
                     (doubled_area([from, to, first_pixel]) >> 8) + i64::from(gain) < 0
                 };
                 if !(has_corners_to_spare && (0..N).any(misses)) {

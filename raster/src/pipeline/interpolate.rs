@@ -18,7 +18,12 @@ type Varyings = [[Float; BATCH_VECTORS + 1]; MAX_VARYINGS];
 
 /// Fills a batch with `keys`, and with the first `count` varyings of their pixels.
 #[inline(never)]
-pub(super) fn interpolate(batch: &mut Batch, keys: &[[u32; LANES]], records: &Records, count: usize) {
+pub(super) fn interpolate(
+    batch: &mut Batch,
+    keys: &[[u32; LANES]],
+    records: &Records,
+    count: usize,
+) {
     batch.vectors = keys.len();
     dispatch!(simd => {
         let (count, in_quads) = (count.min(MAX_VARYINGS), batch.in_quads);

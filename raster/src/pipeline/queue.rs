@@ -56,7 +56,13 @@ impl Queue {
 
     /// Adds some `lanes` of a block, given the keys of all.
     #[inline(always)]
-    pub fn push_some<S: Simd>(&mut self, block: usize, keys: i32x8<S>, lanes: u8, coverage: Coverage) {
+    pub fn push_some<S: Simd>(
+        &mut self,
+        block: usize,
+        keys: i32x8<S>,
+        lanes: u8,
+        coverage: Coverage,
+    ) {
         let packed = keys.compress(mask32x8::from_bitmask(keys.simd, lanes.into()));
         self.push(block, packed, lanes, coverage);
     }
@@ -113,7 +119,12 @@ impl Tile {
 
     /// Takes the discarded pixels out of a batch's spans, and writes the depth of the rest.
     #[inline(never)]
-    fn discard<const SAMPLES: usize>(&mut self, frame: &Frame<'_>, draw: usize, [first, end]: [usize; 2]) {
+    fn discard<const SAMPLES: usize>(
+        &mut self,
+        frame: &Frame<'_>,
+        draw: usize,
+        [first, end]: [usize; 2],
+    ) {
         let (base, late_depth) = (self.queue.spans[first].start, frame.settings[draw].late_depth);
         dispatch!(simd => for span in &mut self.queue.spans[first..end] {
             let discarded = spread(simd, &self.batch.discarded, span.start - base, span.lanes);
@@ -146,15 +157,22 @@ impl Tile {
     }
 
     #[inline(always)]
-    fn merge_with<S: Simd, const SAMPLES: usize>(&mut self, simd: S, kernel: Kernel, [first, end]: [usize; 2]) {
+    fn merge_with<S: Simd, const SAMPLES: usize>(
+        &mut self,
+        simd: S,
+        kernel: Kernel,
+        [first, end]: [usize; 2],
+    ) {
         let (base, saturates) = (self.queue.spans[first].start, self.batch.saturates);
         for &Span { block, start, lanes, coverage } in &self.queue.spans[first..end] {
             let (block, offset) = (usize::from(block) % BLOCKS, start - base);
             if coverage[..SAMPLES] == [u8::MAX; SAMPLES] {
-                let color = array!(channel in 4 => results(simd, &self.batch.color[channel], offset));
+                let color =
+                    array!(channel in 4 => results(simd, &self.batch.color[channel], offset));
                 self.colors.merge::<S, SAMPLES>(block, None, color, kernel, saturates);
             } else {
-                let color = array!(channel in 4 => spread(simd, &self.batch.color[channel], offset, lanes));
+                let color =
+                    array!(channel in 4 => spread(simd, &self.batch.color[channel], offset, lanes));
                 self.colors.merge::<S, SAMPLES>(block, Some(coverage), color, kernel, saturates);
             }
         }

@@ -150,8 +150,8 @@ impl Strip {
     #[inline(always)]
     pub fn pair<S: Simd>(&self, simd: S, pair: usize) -> i32x16<S> {
         let [top, bottom] = &self.0;
-        let (left, right) =
-            u64x4::load_array_ref(simd, &top[pair]).interleave(u64x4::load_array_ref(simd, &bottom[pair]));
+        let (left, right) = u64x4::load_array_ref(simd, &top[pair])
+            .interleave(u64x4::load_array_ref(simd, &bottom[pair]));
         left.combine(right).bitcast()
     }
 

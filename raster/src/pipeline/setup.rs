@@ -89,7 +89,9 @@ impl Triangles {
 
     #[inline(always)]
     pub fn header(&self, lane: usize) -> Header {
-        bytemuck::cast(array!(half in 2 => self.headers[half][lane % 4].0.as_chunks::<4>().0[lane / 4]))
+        bytemuck::cast(
+            array!(half in 2 => self.headers[half][lane % 4].0.as_chunks::<4>().0[lane / 4]),
+        )
     }
 
     #[inline(never)]
@@ -152,8 +154,7 @@ impl Triangles {
         let to_c = [float(-by) * scale, float(bx) * scale];
         let [x, y] = array!(axis in 2 => float(a.point[axis]) * (1.0 / 256.0));
 
-        let [across, down] =
-            array!(axis in 2 => (b.depth - a.depth) * to_b[axis] + (c.depth - a.depth) * to_c[axis]);
+        let [across, down] = array!(axis in 2 => (b.depth - a.depth) * to_b[axis] + (c.depth - a.depth) * to_c[axis]);
         let deepest: i32x16<S> = a.depth.max(b.depth).max(c.depth).bitcast();
         let power_of_two: f32x16<S> = (deepest & f32::INFINITY.to_bits().cast_signed()).bitcast();
         let bias = power_of_two * (constant * f32::EPSILON) + across.abs().max(down.abs()) * slope;

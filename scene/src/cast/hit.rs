@@ -1,12 +1,12 @@
-//! One ray's hit, and the surface there.
+//! What rays have hit, and the surface there.
 
 use graver_geometry::{Face, MeshHit, Side};
-use graver_raster::{Float2, Float3};
+use graver_raster::{Float, Float2, Float3, LANES, Mask, Uint};
 use nalgebra::{Point3, SVector, Vector2, Vector3};
 
-use super::trace::Bundle;
+use super::bundle::{Bundle, Crossing};
 use crate::model::{ModelData, corners};
-use crate::shading::{Look, Mapping, unit_or};
+use crate::shading::{Look, Mapping};
 use crate::shape::{Shape, plane_uv};
 use crate::stage::{Item, Stage};
 
@@ -14,6 +14,7 @@ use crate::stage::{Item, Stage};
 pub(super) struct Hit {
     pub t: f32,
     pub item: u32,
+    /// Meaningless on an exact shape.
     pub triangle: u32,
     /// Barycentric weights on a model, and the local point on an exact shape.
     place: Vector3<f32>,
@@ -23,24 +24,75 @@ pub(super) struct Hit {
     side: f32,
 }
 
-impl Hit {
+/// A [`Hit`] on each lane. `t` is infinite where there is none.
+pub(super) struct Hits {
+    pub t: Float,
+    pub item: Uint,
+    pub triangle: Uint,
+    place: Float3,
+    pub outward: Float3,
+    pub side: Float,
+}
+
+impl Hits {
     #[inline(always)]
-    pub fn on_mesh(item: u32, hit: &MeshHit) -> Self {
-        let on_shape =
-            Self::on_shape(item, hit.t, hit.barycentrics.into(), Vector3::zeros(), hit.side);
-        Self { triangle: hit.triangle, ..on_shape }
+    pub fn none() -> Self {
+        let (nothing, zero) = (Uint::splat(0), Float3::splat([0.0; 3]));
+        let (t, side) = (f32::INFINITY.into(), 1.0.into());
+        Self { t, item: nothing, triangle: nothing, place: zero, outward: zero, side }
     }
 
+    /// Replaces `lanes` by where the `local` rays cross an exact shape.
     #[inline(always)]
-    pub fn on_shape(
-        item: u32,
-        t: f32,
-        point: Point3<f32>,
-        outward: Vector3<f32>,
-        side: Side,
-    ) -> Self {
-        let side = if side == Side::Front { 1.0 } else { -1.0 };
-        Self { t, item, triangle: 0, place: point.coords, outward, side }
+    pub fn keep_crossing(&mut self, lanes: Mask, item: u32, local: &Bundle, crossing: &Crossing) {
+        let side = crossing.from_front.select(Float::splat(1.0), Float::splat(-1.0));
+        self.t = lanes.select(crossing.t, self.t);
+        self.item = lanes.select(item.into(), self.item);
+        self.place = lanes.select(local.origin + local.direction * crossing.t, self.place);
+        self.outward = lanes.select(crossing.outward, self.outward);
+        self.side = lanes.select(side, self.side);
+    }
+
+    /// Takes those of a mesh's hits that are nearer.
+    pub fn keep_mesh_hits(&mut self, item: u32, found: &[Option<MeshHit>; LANES]) {
+        let t = Float::from_fn(|lane| found[lane].map_or(f32::INFINITY, |hit| hit.t));
+        let triangle = Uint::from_fn(|lane| found[lane].map_or(0, |hit| hit.triangle));
+        let place = Float3::from_fn(|lane| found[lane].map_or([0.0; 3], |hit| hit.barycentrics));
+        let side = Float::from_fn(|lane| found[lane].map_or(1.0, |hit| sign(hit.side)));
+        let lanes = t.lt(self.t);
+        self.t = lanes.select(t, self.t);
+        self.item = lanes.select(item.into(), self.item);
+        self.triangle = lanes.select(triangle, self.triangle);
+        self.place = lanes.select(place, self.place);
+        self.side = lanes.select(side, self.side);
+    }
+
+    /// The hit on a lane that has one.
+    #[inline(always)]
+    pub fn lane(&self, lane: usize) -> Hit {
+        Hit {
+            t: self.t.lane(lane),
+            item: self.item.lane(lane),
+            triangle: self.triangle.lane(lane),
+            place: self.place.lane(lane).into(),
+            outward: self.outward.lane(lane).into(),
+            side: self.side.lane(lane),
+        }
+    }
+
+    pub fn found(&self, lane: usize) -> Option<Hit> {
+        self.t.lane(lane).is_finite().then(|| self.lane(lane))
+    }
+}
+
+fn sign(side: Side) -> f32 {
+    if side == Side::Front { 1.0 } else { -1.0 }
+}
+
+impl Hit {
+    pub fn on_mesh(item: u32, hit: &MeshHit) -> Self {
+        let (place, outward) = (hit.barycentrics.into(), Vector3::zeros());
+        Self { t: hit.t, item, triangle: hit.triangle, place, outward, side: sign(hit.side) }
     }
 
     #[inline(always)]
@@ -68,28 +120,26 @@ impl Hit {
         a * self.place.x + b * self.place.y + c * self.place.z
     }
 
-    /// The normal for shading, on the stage and on the side that was hit, at any length.
+    /// The local outward normal for shading, at any length.
     #[inline(always)]
-    pub fn normal(&self, item: &Item<'_>) -> Vector3<f32> {
-        let model = item.object.shape.model();
-        let outward = model.map_or(self.outward, |model| self.blend(model, &model.normals));
-        item.placed.normal(outward * self.side)
+    pub fn outward(&self, item: &Item<'_>) -> Vector3<f32> {
+        item.object.shape.model().map_or(self.outward, |model| self.blend(model, &model.normals))
     }
 
+    /// The normal for shading, on the stage and on the side that was hit.
     pub fn unit_normal(&self, stage: &Stage<'_>, bundle: &Bundle, lane: usize) -> Vector3<f32> {
-        let normal = Float3::splat(self.normal(self.item(stage)).into());
-        unit_or(normal, -bundle.direction.normalize()).lane(lane).into()
+        let item = self.item(stage);
+        let normal = item.placed.normal(self.outward(item) * self.side);
+        let to_eye = || -Vector3::from(bundle.direction.lane(lane)).normalize();
+        normal.try_normalize(1e-15).filter(|unit| unit.x.is_finite()).unwrap_or_else(to_eye)
     }
 
-    /// The true normal of the surface, otherwise like [`normal`](Self::normal).
+    /// The true normal of a triangle, otherwise like [`outward`](Self::outward).
     #[inline(always)]
-    pub fn flat_normal(&self, item: &Item<'_>) -> Vector3<f32> {
-        let outward = item.object.shape.model().map_or(self.outward, |model| {
-            let [a, b, c] = self.corners(model, model.mesh.positions());
-            let size = (b - a).amax();
-            ((b - a) / size).cross(&((c - a) / size))
-        });
-        item.placed.normal(outward * self.side)
+    pub fn flat_outward(&self, model: &ModelData) -> Vector3<f32> {
+        let [a, b, c] = self.corners(model, model.mesh.positions());
+        let size = (b - a).amax();
+        ((b - a) / size).cross(&((c - a) / size))
     }
 
     /// From the hit to the curved surface that a triangle's normals suggest, on the stage.

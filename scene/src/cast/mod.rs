@@ -2,6 +2,7 @@
 //!
 //! A block's rays go through each BVH as one batch, and its hits are shaded together on lanes.
 
+mod bundle;
 mod hit;
 mod paint;
 mod shadows;
@@ -14,8 +15,9 @@ use crate::passes::Sample;
 use crate::renderer::Options;
 use crate::stage::Stage;
 use crate::{Error, Pick, threads};
+use bundle::Bundle;
 use paint::Painter;
-use trace::{Bundle, Tracer};
+use trace::Tracer;
 
 const BLOCK_WIDTH: usize = 4;
 const BLOCK_HEIGHT: usize = LANES / BLOCK_WIDTH;

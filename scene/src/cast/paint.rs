@@ -4,9 +4,10 @@ use graver_raster::{Float, Float2, Float3, Float4, LANES, Mask, vectorized};
 use nalgebra::Vector3;
 
 use super::Block;
-use super::hit::Hit;
+use super::bundle::Bundle;
+use super::hit::{Hit, Hits};
 use super::shadows::{Footing, Shadows};
-use super::trace::{Bundle, Hits, Tracer};
+use super::trace::Tracer;
 use crate::renderer::Options;
 use crate::shading::{Mapping, Surface};
 use crate::stage::Item;
@@ -27,8 +28,9 @@ struct Group<'a> {
     item: &'a Item<'a>,
     part: usize,
     lanes: Mask,
-    /// Lanes outside the group repeat one of its hits, so that every lane holds sane values.
-    hits: [&'a Hit; LANES],
+    hits: &'a Hits,
+    /// One of `lanes`, whose hit stands in for those of the lanes outside the group.
+    first: usize,
 }
 
 impl<'a> Painter<'a> {
@@ -58,7 +60,7 @@ impl<'a> Painter<'a> {
         let mut color = Float4::splat([0.0; 4]);
         for _ in 0..MOST_LAYERS {
             let hits = self.tracer.first(&bundle, items);
-            let t = Float::from_fn(|lane| hits[lane].map_or(f32::INFINITY, |hit| hit.t));
+            let t = hits.t;
             let position = bundle.origin + bundle.direction * t;
             let mut waiting = t.is_finite();
             while let Some(group) = self.next_group(&hits, waiting) {
@@ -84,38 +86,43 @@ impl<'a> Painter<'a> {
         if !waiting.any() {
             return None;
         }
-        let first = hits[(0..LANES).find(|&lane| waiting.lane(lane))?].as_ref()?;
-        let item = first.item(self.tracer.stage);
-        let part = first.part(item);
-        let triangles =
-            item.object.shape.model().map_or(0..1, |it| it.parts[part].triangles.clone());
-        let belongs =
-            |hit: &&Hit| hit.item == first.item && triangles.contains(&(hit.triangle as usize));
-        let member = |lane: usize| hits[lane].as_ref().filter(belongs);
-        let lanes = Mask::from_fn(|lane| member(lane).is_some());
-        Some(Group {
-            item,
-            part,
-            lanes,
-            hits: std::array::from_fn(|lane| member(lane).unwrap_or(first)),
-        })
+        let first = (0..LANES).find(|&lane| waiting.lane(lane))?;
+        let hit = hits.lane(first);
+        let item = hit.item(self.tracer.stage);
+        let part = hit.part(item);
+        let mut lanes = waiting & hits.item.eq(hit.item);
+        if let Some(model) = item.object.shape.model().filter(|model| model.parts.len() > 1) {
+            let triangles = &model.parts[part].triangles;
+            lanes &= Mask::from_fn(|lane| triangles.contains(&(hits.triangle.lane(lane) as usize)));
+        }
+        Some(Group { item, part, lanes, hits, first })
     }
 
     #[inline(always)]
     fn shade(&mut self, group: &Group<'_>, position: Float3, points: [Float; 2]) -> Float4 {
         let (stage, item) = (self.tracer.stage, group.item);
         let look = stage.look(item, group.part);
+        let model = item.object.shape.model();
+        let outward = match model {
+            Some(_) => group.gather(|hit| hit.outward(item)),
+            None => group.hits.outward,
+        };
         let surface = Surface {
             position: group.lanes.select(position, Float3::splat([0.0, 0.0, -1.0])),
-            normal: group.gather(|hit| hit.normal(item)),
-            tint: Float4::from_fn(|lane| group.hits[lane].tint(item)),
+            normal: item.placed.normals(outward * group.hits.side),
+            tint: match model {
+                Some(model) if !model.colors.is_empty() => group.tints(),
+                _ => Float4::splat([1.0; 4]),
+            },
         };
         let is_lit = !(look.material.unlit || stage.lighting.is_off);
         let shadows = self.shadows.as_mut().filter(|_| is_lit);
-        let is_exact = item.object.shape.model().is_none();
-        let needs_flat = !is_exact && (look.has_maps || shadows.is_some());
-        let flat =
-            if needs_flat { group.gather(|hit| hit.flat_normal(item)) } else { surface.normal };
+        let flat = match model {
+            Some(model) if look.has_maps || shadows.is_some() => {
+                item.placed.normals(group.gather(|hit| hit.flat_outward(model)) * group.hits.side)
+            }
+            _ => surface.normal,
+        };
         let mut mapping = None;
         if look.has_maps {
             mapping = Some(group.mapping(stage.sensor.steps(surface.position, flat)));
@@ -123,7 +130,7 @@ impl<'a> Painter<'a> {
         let mut exposure = None;
         if let Some(shadows) = shadows {
             let mut position = surface.position;
-            if !is_exact {
+            if model.is_some() {
                 position += group.gather(|hit| hit.bulge(item));
             }
             let footing = Footing::new(item, position, flat, surface.normal, group.lanes);
@@ -135,14 +142,24 @@ impl<'a> Painter<'a> {
 
 impl Group<'_> {
     #[inline(always)]
-    fn gather(&self, value: impl Fn(&Hit) -> Vector3<f32>) -> Float3 {
-        Float3::from_fn(|lane| value(self.hits[lane]).into())
+    fn hit(&self, lane: usize) -> Hit {
+        self.hits.lane(if self.lanes.lane(lane) { lane } else { self.first })
     }
 
+    #[inline(never)]
+    fn gather(&self, value: impl Fn(&Hit) -> Vector3<f32>) -> Float3 {
+        Float3::from_fn(|lane| value(&self.hit(lane)).into())
+    }
+
+    #[inline(never)]
+    fn tints(&self) -> Float4 {
+        Float4::from_fn(|lane| self.hit(lane).tint(self.item))
+    }
+
+    #[inline(never)]
     fn mapping(&self, position_steps: [Float3; 2]) -> Mapping {
-        let steps = |lane: usize| position_steps.map(|step| step.lane(lane));
-        let uvs: [_; LANES] =
-            std::array::from_fn(|lane| self.hits[lane].uv(self.item, steps(lane)));
+        let steps = |lane: usize| [position_steps[0].lane(lane), position_steps[1].lane(lane)];
+        let uvs: [_; LANES] = std::array::from_fn(|lane| self.hit(lane).uv(self.item, steps(lane)));
         let [uv, right, down] =
             [0, 1, 2].map(|which| Float2::from_fn(|lane| uvs[lane][which].into()));
         Mapping { uv, uv_steps: [right, down], position_steps }

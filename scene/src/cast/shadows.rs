@@ -4,7 +4,8 @@ use std::f32::consts::TAU;
 
 use graver_raster::{Float, Float3, Mask, Uint};
 
-use super::trace::{Bundle, Tracer};
+use super::bundle::Bundle;
+use super::trace::Tracer;
 use crate::renderer::Options;
 use crate::shading::Exposure;
 use crate::stage::Item;
@@ -41,7 +42,9 @@ impl Footing {
         lanes: Mask,
     ) -> Self {
         let rounded = position.length() + item.placed.matrix.column(3).xyz().amax();
-        let origin = position + flat.normalize() * (rounded * CLEARANCE);
+        // A hit on a huge shape is as inexact as the shape's own numbers.
+        let slack = item.bounds.map_or(0.0, |bounds| 4.0 * f32::EPSILON * bounds.size().amax());
+        let origin = position + flat.normalize() * (rounded * CLEARANCE + slack);
         Self { origin, normal: normal.normalize(), lanes }
     }
 
@@ -67,7 +70,12 @@ impl<'a> Shadows<'a> {
     /// `points` are the samples' places in the picture, which seed the occlusion rays.
     #[inline(always)]
     pub fn exposure(&mut self, footing: &Footing, points: [Float; 2]) -> Exposure<'_> {
-        let ambient = self.openness(footing, points);
+        let ambient = match self.tracer.stage.bounds {
+            Some(bounds) if self.occlusion_rays > 0 => {
+                self.openness(footing, points, OCCLUSION_REACH * bounds.size().norm())
+            }
+            _ => Float::splat(1.0),
+        };
         self.lights.clear();
         for light in &self.tracer.stage.lighting.lights {
             let mut share = ambient;
@@ -87,11 +95,7 @@ impl<'a> Shadows<'a> {
 
     /// The share of a cosine-weighted spiral of short rays that meet nothing.
     #[inline(always)]
-    fn openness(&self, footing: &Footing, [x, y]: [Float; 2]) -> Float {
-        let Some(bounds) = self.tracer.stage.bounds.filter(|_| self.occlusion_rays > 0) else {
-            return Float::splat(1.0);
-        };
-        let reach = OCCLUSION_REACH * bounds.size().norm();
+    fn openness(&self, footing: &Footing, [x, y]: [Float; 2], reach: f32) -> Float {
         let seed = scramble((x * 8.0).to_uint() + ((y * 8.0).to_uint() << 16));
         let (twist, lift) = (fraction(seed), fraction(scramble(seed)));
         let step = 1.0 / self.occlusion_rays as f32;

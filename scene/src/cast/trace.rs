@@ -1,28 +1,18 @@
 //! Finding what a bundle of rays meets.
 
-use graver_geometry::{Aabb, BoundsTree, MeshHit, Plane, Ray, Side};
-use graver_raster::{Float, Float3, LANES, Mask};
-use nalgebra::{Matrix4, Vector3};
+use graver_geometry::{BoundsTree, MeshHit};
+use graver_raster::{Float, LANES, Mask, vectorized};
 
-use super::hit::Hit;
+use super::bundle::Bundle;
+use super::hit::{Hit, Hits};
 use crate::Error;
+use crate::model::ModelData;
 use crate::shading::SOLID;
 use crate::shape::Shape;
 use crate::stage::{Item, Stage};
 
 /// With more items than this, a tree finds those that may block a ray faster than a list does.
 const FEW_ITEMS: usize = 24;
-
-/// A ray on each lane. A lane whose `near` is past its `far` is idle.
-#[derive(Clone, Copy)]
-pub(super) struct Bundle {
-    pub origin: Float3,
-    pub direction: Float3,
-    pub near: Float,
-    pub far: Float,
-}
-
-pub(super) type Hits = [Option<Hit>; LANES];
 
 pub(super) struct Tracer<'a> {
     pub stage: &'a Stage<'a>,
@@ -31,71 +21,6 @@ pub(super) struct Tracer<'a> {
     /// Items that every shadow ray is tried against, and a tree with the indices of the rest.
     listed: Vec<u32>,
     tree: Option<(BoundsTree, Vec<u32>)>,
-}
-
-impl Bundle {
-    /// The camera's rays through points of the picture.
-    #[inline(always)]
-    pub fn through(stage: &Stage<'_>, [x, y]: [Float; 2]) -> Self {
-        let [origin, direction] = stage.sensor.rays(x, y);
-        Self { origin, direction, near: stage.near.into(), far: stage.far.into() }
-    }
-
-    #[inline(always)]
-    fn transformed(&self, matrix: &Matrix4<f32>) -> Self {
-        let origin = rotate(matrix, self.origin) + column(matrix, 3);
-        Self { origin, direction: rotate(matrix, self.direction), ..*self }
-    }
-
-    /// The lanes that pass through `bounds`, and a few that only come near.
-    #[inline(always)]
-    fn nearing(&self, bounds: &Aabb) -> Mask {
-        let margin =
-            Vector3::repeat(1e-3 * bounds.size().amax() + 1e-5 * bounds.center().coords.amax());
-        let low = (Float3::splat((bounds.min() - margin).into()) - self.origin) / self.direction;
-        let high = (Float3::splat((bounds.max() + margin).into()) - self.origin) / self.direction;
-        let (enter, leave) = (low.min(high), low.max(high));
-        let enter = enter.x.max(enter.y.max(enter.z.max(self.near)));
-        enter.le(leave.x.min(leave.y.min(leave.z.min(self.far))))
-    }
-
-    /// Where each lane meets a plane, whether it does so in range, and whether from the front.
-    #[inline(always)]
-    fn crossing(&self, plane: &Plane) -> (Float, Mask, Mask) {
-        let normal = Float3::splat(plane.normal().into());
-        let approach = normal.dot(self.direction);
-        let t = normal.dot(Float3::splat(plane.point().into()) - self.origin) / approach;
-        (t, t.ge(self.near) & t.le(self.far) & t.is_finite(), approach.lt(0.0))
-    }
-
-    #[inline(always)]
-    fn ray(&self, lane: usize) -> Option<Ray> {
-        let ray = Ray::new(self.origin.lane(lane), self.direction.lane(lane)).ok()?;
-        ray.with_range(self.near.lane(lane)..=self.far.lane(lane)).ok()
-    }
-
-    /// The rays of `lanes`. The others keep their direction, so that the batch stays coherent.
-    #[inline(always)]
-    fn batch(&self, lanes: Mask) -> Option<[Ray; LANES]> {
-        let idle = Float::splat(f32::NEG_INFINITY);
-        let bundle = Self { far: lanes.select(self.far, idle), ..*self };
-        let first = (0..LANES).filter(|&lane| lanes.lane(lane)).find_map(|lane| self.ray(lane))?;
-        let mut rays = [first.with_range(1.0..=0.0).ok()?; LANES];
-        for (lane, ray) in rays.iter_mut().enumerate() {
-            *ray = bundle.ray(lane).unwrap_or(*ray);
-        }
-        Some(rays)
-    }
-}
-
-#[inline(always)]
-fn column(matrix: &Matrix4<f32>, index: usize) -> Float3 {
-    Float3::splat([matrix[(0, index)], matrix[(1, index)], matrix[(2, index)]])
-}
-
-#[inline(always)]
-fn rotate(matrix: &Matrix4<f32>, vector: Float3) -> Float3 {
-    column(matrix, 0) * vector.x + column(matrix, 1) * vector.y + column(matrix, 2) * vector.z
 }
 
 impl<'a> Tracer<'a> {
@@ -118,29 +43,44 @@ impl<'a> Tracer<'a> {
 
     /// The nearest hit of each lane among `items`, see-through or not. Of two at one distance, the
     /// earlier item wins, as in the rasterizer.
-    #[inline(always)]
+    #[inline(never)]
     pub fn first(&self, bundle: &Bundle, items: &[u32]) -> Hits {
-        let mut hits: Hits = [None; LANES];
-        let mut far = bundle.far;
-        for &index in items {
-            let item = &self.stage.items[index as usize];
-            let local = Bundle { far, ..bundle.transformed(&item.local_from_stage) };
-            meet(item, index, &local, |lane, hit| {
-                if hits[lane].is_none_or(|nearest| hit.t < nearest.t) {
-                    hits[lane] = Some(hit);
+        vectorized(
+            #[inline(always)]
+            || {
+                let mut hits = Hits::none();
+                for &index in items {
+                    let item = &self.stage.items[index as usize];
+                    let local = bundle.transformed(&item.local_from_stage);
+                    let local = Bundle { far: hits.t.min(bundle.far), ..local };
+                    let crossing = match &item.object.shape {
+                        Shape::Plane(plane) => local.cross_plane(plane),
+                        Shape::Sphere(sphere) => local.cross_sphere(sphere),
+                        Shape::Box(aabb) => local.cross_box(aabb),
+                        Shape::Model(model) => {
+                            let lanes = nearing(&model.0, &local);
+                            if lanes.any() {
+                                keep_mesh_hits(&model.0, index, &local, lanes, &mut hits);
+                            }
+                            continue;
+                        }
+                    };
+                    let nearer = local.reaches(crossing.t) & crossing.t.lt(hits.t);
+                    if nearer.any() {
+                        hits.keep_crossing(nearer, index, &local, &crossing);
+                    }
                 }
-            });
-            far = Float::from_fn(|lane| hits[lane].map_or(far.lane(lane), |hit| hit.t));
-        }
-        hits
+                hits
+            },
+        )
     }
 
     /// The nearest hit of each lane that is not in a hole of a map.
-    pub fn first_solid(&self, bundle: &Bundle, items: &[u32]) -> Hits {
+    pub fn first_solid(&self, bundle: &Bundle, items: &[u32]) -> [Option<Hit>; LANES] {
         let (mut bundle, mut solid) = (*bundle, [None; LANES]);
         while bundle.near.le(bundle.far).any() {
             let hits = self.first(&bundle, items);
-            bundle.near = Float::from_fn(|lane| match hits[lane] {
+            bundle.near = Float::from_fn(|lane| match hits.found(lane) {
                 Some(hit) if hit.coverage(self.stage) < SOLID => hit.t.next_up(),
                 hit => {
                     solid[lane] = solid[lane].or(hit);
@@ -152,14 +92,8 @@ impl<'a> Tracer<'a> {
     }
 
     /// The lanes that meet a surface which is at least half opaque.
-    #[inline(always)]
     pub fn blocked(&self, bundle: &Bundle) -> Mask {
-        let mut blocked = Mask::splat(false);
-        let mut bundle = *bundle;
-        for &index in &self.listed {
-            blocked |= self.blocked_by(index, &bundle);
-            bundle.near = blocked.select(Float::splat(f32::MAX), bundle.near);
-        }
+        let mut blocked = self.blocked_by(&self.listed, bundle);
         let Some((tree, indices)) = &self.tree else { return blocked };
         let mut tried = Vec::new();
         for lane in 0..LANES {
@@ -167,7 +101,7 @@ impl<'a> Tracer<'a> {
             tree.any_hit(&ray, |leaf| {
                 if !tried.contains(&leaf) {
                     tried.push(leaf);
-                    blocked |= self.blocked_by(indices[leaf as usize], &bundle);
+                    blocked |= self.blocked_by(&[indices[leaf as usize]], bundle);
                 }
                 blocked.lane(lane)
             });
@@ -175,60 +109,71 @@ impl<'a> Tracer<'a> {
         blocked
     }
 
-    #[inline(always)]
-    fn blocked_by(&self, index: u32, bundle: &Bundle) -> Mask {
-        let item = &self.stage.items[index as usize];
-        let local = bundle.transformed(&item.local_from_stage);
-        let is_opaque = self.opaque[index as usize];
-        let stops = |hit: Hit| is_opaque || hit.opacity(self.stage) >= SOLID;
-        let mut blocked = [false; LANES];
-        match &item.object.shape {
-            Shape::Plane(plane) if is_opaque => return local.crossing(plane).1,
-            Shape::Model(model) => {
-                let lanes = model.0.bounds.map_or(Mask::splat(false), |it| local.nearing(&it));
-                if let Some(rays) = local.batch(lanes) {
-                    let filter = |_, hit: &MeshHit| stops(Hit::on_mesh(index, hit));
-                    model.0.bvh().any_hits_where(&rays, &mut blocked, filter);
+    #[inline(never)]
+    fn blocked_by(&self, items: &[u32], bundle: &Bundle) -> Mask {
+        vectorized(
+            #[inline(always)]
+            || {
+                let mut blocked = Mask::splat(false);
+                for &index in items {
+                    let item = &self.stage.items[index as usize];
+                    let local = bundle.transformed(&item.local_from_stage);
+                    blocked |= match &item.object.shape {
+                        Shape::Model(model) => {
+                            let lanes = nearing(&model.0, &local) & !blocked;
+                            if !lanes.any() {
+                                continue;
+                            }
+                            self.blocked_by_mesh(&model.0, index, &local, lanes)
+                        }
+                        _ if !self.opaque[index as usize] => self.blocked_by_veil(index, bundle),
+                        Shape::Plane(plane) => local.reaches(local.cross_plane(plane).t),
+                        Shape::Sphere(sphere) => local.reaches(local.cross_sphere(sphere).t),
+                        Shape::Box(aabb) => local.reaches(local.cross_box(aabb).t),
+                    };
                 }
-            }
-            _ => meet(item, index, &local, |lane, hit| blocked[lane] = stops(hit)),
+                blocked
+            },
+        )
+    }
+
+    #[inline(never)]
+    fn blocked_by_mesh(&self, model: &ModelData, index: u32, local: &Bundle, lanes: Mask) -> Mask {
+        let is_opaque = self.opaque[index as usize];
+        let mut blocked = [false; LANES];
+        if let Some(rays) = local.batch(lanes) {
+            let stops = |_, hit: &MeshHit| {
+                is_opaque || Hit::on_mesh(index, hit).opacity(self.stage) >= SOLID
+            };
+            model.bvh().any_hits_where(&rays, &mut blocked, stops);
         }
         Mask::from_fn(|lane| blocked[lane])
     }
+
+    /// For an exact shape that may be see-through, whose far side counts too.
+    #[inline(never)]
+    fn blocked_by_veil(&self, index: u32, bundle: &Bundle) -> Mask {
+        let entries = self.first(bundle, &[index]);
+        let beyond = Bundle { near: entries.t.map(f32::next_up), ..*bundle };
+        let exits = self.first(&beyond, &[index]);
+        let stops = |hit: Hit| hit.opacity(self.stage) >= SOLID;
+        Mask::from_fn(|lane| entries.found(lane).into_iter().chain(exits.found(lane)).any(stops))
+    }
 }
 
-/// Calls `found` for each lane of `local` that meets the item.
 #[inline(always)]
-fn meet(item: &Item<'_>, index: u32, local: &Bundle, mut found: impl FnMut(usize, Hit)) {
-    let shape = &item.object.shape;
-    if let Shape::Plane(plane) = shape {
-        let (t, meets, from_front) = local.crossing(plane);
-        let points = local.origin + local.direction * t;
-        for lane in (0..LANES).filter(|&lane| meets.lane(lane)) {
-            let side = if from_front.lane(lane) { Side::Front } else { Side::Back };
-            let point = points.lane(lane).into();
-            found(lane, Hit::on_shape(index, t.lane(lane), point, plane.normal(), side));
-        }
-        return;
+fn nearing(model: &ModelData, local: &Bundle) -> Mask {
+    match &model.bounds {
+        Some(bounds) => local.nearing(bounds),
+        None => Mask::splat(false),
     }
-    let Some(bounds) = shape.bounds() else { return };
-    let lanes = local.nearing(&bounds);
-    if !lanes.any() {
-        return;
-    }
-    let Some(model) = shape.model() else {
-        for lane in (0..LANES).filter(|&lane| lanes.lane(lane)) {
-            if let Some(hit) = local.ray(lane).and_then(|ray| shape.intersect(&ray)) {
-                found(lane, Hit::on_shape(index, hit.t, hit.point, hit.normal, hit.side));
-            }
-        }
-        return;
-    };
-    let (Some(rays), mut hits) = (local.batch(lanes), [None; LANES]) else { return };
-    model.bvh().closest_hits(&rays, &mut hits);
-    for (lane, hit) in hits.iter().enumerate() {
-        if let Some(hit) = hit {
-            found(lane, Hit::on_mesh(index, hit));
-        }
+}
+
+#[inline(never)]
+fn keep_mesh_hits(model: &ModelData, index: u32, local: &Bundle, lanes: Mask, hits: &mut Hits) {
+    let (Some(rays), mut found) = (local.batch(lanes), [None; LANES]) else { return };
+    model.bvh().closest_hits(&rays, &mut found);
+    if found.iter().any(Option::is_some) {
+        hits.keep_mesh_hits(index, &found);
     }
 }

@@ -53,7 +53,7 @@ impl<'a> Assets<'a> {
             let artwork = if name.trim_start().starts_with("data:") {
                 Artwork::from_data_uri(name)?
             } else {
-                Artwork::from_bytes(&self.read(name)?)?
+                Artwork::from_bytes(self.read(name)?)?
             };
             let texture = texture_of(&artwork)?;
             self.textures.insert(name.clone(), texture.clone());

@@ -1,6 +1,6 @@
 //! Reading a material's textures.
 
-use graver_raster::{Float2, Float3, Float4, Sampler, Wrap};
+use graver_raster::{Float2, Float3, Float4, Sampler, Wrap, vectorized};
 
 use super::{Mapping, unit_or};
 use crate::material::{Map, Maps};
@@ -34,8 +34,16 @@ impl Map {
 
     /// Tilts a unit normal by this normal map, in a tangent frame found from the steps between
     /// samples (Schüler, 2013), so that meshes need no tangents.
-    #[inline(always)]
+    #[inline(never)]
     pub fn bend(&self, normal: Float3, strength: f32, mapping: &Mapping) -> Float3 {
+        vectorized(
+            #[inline(always)]
+            || self.bent(normal, strength, mapping),
+        )
+    }
+
+    #[inline(always)]
+    fn bent(&self, normal: Float3, strength: f32, mapping: &Mapping) -> Float3 {
         let texel = self.sample(mapping).xyz() * 2.0 - 1.0;
         let [right, down] = mapping.position_steps;
         let [uv_right, uv_down] = mapping.uv_steps;

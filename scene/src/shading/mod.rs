@@ -1,13 +1,14 @@
 //! The colour of a surface, on lanes, in stage coordinates. Both renderers call this and no other.
 //!
-//! Everything here is `#[inline(always)]`, so that it compiles for the caller's vector level.
+//! Short steps are `#[inline(always)]`, so that they compile for the caller's vector level. Long
+//! ones choose a level themselves, since each inlined copy adds to the time that a build takes.
 
 mod decals;
 mod lighting;
 mod maps;
 mod sensor;
 
-use graver_raster::{Float, Float2, Float3, Float4};
+use graver_raster::{Float, Float2, Float3, Float4, vectorized};
 
 pub(crate) use decals::StagedDecal;
 pub(crate) use lighting::{Exposure, Lighting};
@@ -70,8 +71,8 @@ impl Look<'_> {
         if let Some(mapping) = mapping {
             base *= material.maps.filter(mapping);
         }
-        for decal in self.decals {
-            base = decal.over(base, surface.position, normal, self.sensor);
+        if !self.decals.is_empty() {
+            base = self.with_decals(base, surface.position, normal);
         }
         if let Some(mapping) = mapping {
             if let Some(map) = &material.maps.specular {
@@ -94,6 +95,19 @@ impl Look<'_> {
             color += base.xyz() * diffuse + specular * highlight * base.w;
         }
         color.min(Float3::new(base.w, base.w, base.w)).extend(base.w)
+    }
+
+    #[inline(never)]
+    fn with_decals(&self, mut base: Float4, position: Float3, normal: Float3) -> Float4 {
+        vectorized(
+            #[inline(always)]
+            || {
+                for decal in self.decals {
+                    base = decal.over(base, position, normal, self.sensor);
+                }
+                base
+            },
+        )
     }
 
     /// How much of the surface its maps and vertex colours leave standing, from 0 to 1.
