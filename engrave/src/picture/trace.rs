@@ -15,15 +15,22 @@ pub(crate) struct Coverage<'a> {
 }
 
 impl Coverage<'_> {
+    /// Numbers the pixels of the picture and of a rim, one pixel wide, round it.
     fn index(&self, [x, y]: Pixel) -> Option<usize> {
         let [width, height] = self.size;
-        ((0..width).contains(&x) && (0..height).contains(&y)).then(|| (y * width + x) as usize)
+        let is_within = (-1..=width).contains(&x) && (-1..=height).contains(&y);
+        is_within.then(|| ((y + 1) * (width + 2) + x + 1) as usize)
     }
 
-    /// Positive on ink, negative off it and outside the picture, and never zero.
-    fn level(&self, pixel: Pixel) -> f32 {
-        let ink = self.index(pixel).map_or(0, |index| {
-            let [red, green, blue, alpha] = self.pixels[index].map(u32::from);
+    /// Positive on ink, negative off it, and never zero.
+    ///
+    /// The rim repeats the picture's edge, as a decal's filter does, so that ink which touches an
+    /// edge reaches it squarely. Beyond the rim there is none.
+    fn level(&self, [x, y]: Pixel) -> f32 {
+        let [width, height] = self.size;
+        let ink = self.index([x, y]).map_or(0, |_| {
+            let nearest = y.clamp(0, height - 1) * width + x.clamp(0, width - 1);
+            let [red, green, blue, alpha] = self.pixels[nearest as usize].map(u32::from);
             // Rec. 601 luma, on encoded values, which is how dark a colour looks.
             if self.is_opaque {
                 255 - (299 * red + 587 * green + 114 * blue + 500) / 1000
@@ -47,13 +54,13 @@ impl Coverage<'_> {
     pub fn trace(&self) -> Vec<Outline> {
         let [width, height] = self.size;
         // Every outline passes the left side of some inked pixel; these are the sides passed.
-        let mut passed = vec![false; self.pixels.len()];
+        let mut passed = vec![false; (width as usize + 2) * (height as usize + 2)];
         let mut outlines = Vec::new();
-        for y in 0..height {
+        for y in -1..=height {
             let mut was_ink = false;
-            for x in 0..width {
+            for x in -1..=width {
                 let is_ink = self.level([x, y]) > 0.0;
-                if is_ink && !was_ink && !passed[(y * width + x) as usize] {
+                if is_ink && !was_ink && self.index([x, y]).is_some_and(|index| !passed[index]) {
                     let corners = simplified(&self.follow([x, y], &mut passed));
                     let scaled = corners.iter().map(|[x, y]| [x / width as f32, y / height as f32]);
                     outlines.extend((corners.len() >= 3).then(|| scaled.collect()));
@@ -76,7 +83,13 @@ impl Coverage<'_> {
             }
             let (inside, outside) = (self.level(inked), self.level(clear));
             let share = inside / (inside - outside);
-            outline.push([0, 1].map(|axis| inked[axis] as f32 + 0.5 + out[axis] as f32 * share));
+            let corner = [0, 1].map(|axis| {
+                let along = inked[axis] as f32 + 0.5 + out[axis] as f32 * share;
+                along.clamp(0.0, self.size[axis] as f32)
+            });
+            if outline.last() != Some(&corner) && outline.first() != Some(&corner) {
+                outline.push(corner);
+            }
 
             let [right, left] = [inked, clear].map(|[x, y]| [x - out[1], y + out[0]]);
             let (on_right, on_left) = (self.level(right), self.level(left));

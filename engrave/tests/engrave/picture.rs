@@ -140,3 +140,14 @@ fn outlines_of_noise_wind_once_round_each_inked_pixel() {
         }
     }
 }
+
+#[test]
+fn ink_that_touches_the_edge_reaches_it_squarely() {
+    let [dark, light] = [[0, 0, 255, 255], [255; 4]];
+    let whole = Artwork::from_rgba(dark.to_vec(), 1, 1).unwrap();
+    assert_eq!((whole.outlines()[0].len(), areas(&whole)), (4, vec![1.0]));
+    assert!(whole.is_ink([0.0, 0.0]) && whole.is_ink([1.0, 1.0]));
+
+    let half = Artwork::from_rgba([[0, 0, 0, 255], light].repeat(3).concat(), 2, 3).unwrap();
+    assert_eq!(areas(&half), [0.5]);
+}

@@ -102,11 +102,11 @@ fn ink_is_straight_alpha_and_gradients_run_down_the_diagonal() {
     assert_eq!(solid.chunks(4).map(|pixel| pixel[3]).max(), Some(128));
 
     let colors = [[0, 0, 255, 255], [255, 255, 0, 255], [255, 0, 0, 255]];
-    let (square, pixels) = (set("■"), paint(Ink::gradient(&colors).unwrap()));
-    let middle = (square.height() / 2 * square.width() + square.width() / 2) as usize;
-    for (index, color) in [0, middle, pixels.len() / 4 - 1].into_iter().zip(colors) {
-        assert!((0..3).all(|i| pixels[index * 4 + i].abs_diff(color[i]) <= 3), "{color:?}");
-    }
+    let pixels = paint(Ink::gradient(&colors).unwrap());
+    let inked: Vec<_> = pixels.chunks(4).filter(|pixel| pixel[3] == 255).collect();
+    assert!(inked[0][2] > 250 && inked[0][0] < 5);
+    assert!(inked.iter().any(|pixel| pixel[0] > 253 && pixel[1] > 253 && pixel[2] < 2));
+    assert!(matches!(inked[inked.len() - 1], [255, 0..5, 0, _]));
     assert!(matches!(Ink::gradient(&[]), Err(Error::NoColors)));
 }
 

@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use graver_raster::{Float, Float3, Mask, Uint};
+use graver_raster::{Float, Float3, Mask};
 
 use super::bundle::Bundle;
 use super::trace::Tracer;
@@ -17,6 +17,7 @@ const OCCLUSION_REACH: f32 = 0.3;
 /// How far a ray starts off its surface, as a share of the coordinates that were rounded.
 const CLEARANCE: f32 = 1.0 / 32_768.0;
 const GOLDEN: f32 = 0.618_034;
+const PLASTIC: [f32; 2] = [0.754_877_7, 0.569_840_3];
 
 pub(super) struct Shadows<'a> {
     tracer: &'a Tracer<'a>,
@@ -96,14 +97,20 @@ impl<'a> Shadows<'a> {
     /// The share of a cosine-weighted spiral of short rays that meet nothing.
     #[inline(always)]
     fn openness(&self, footing: &Footing, [x, y]: [Float; 2], reach: f32) -> Float {
-        let seed = scramble((x * 8.0).to_uint() + ((y * 8.0).to_uint() << 16));
-        let (twist, lift) = (fraction(seed), fraction(scramble(seed)));
+        // Neighbouring pixels get far-apart turns of the spiral (Roberts's R2 sequence, 2018).
+        let (column, row) = (x.floor(), y.floor());
+        let twist = (column * PLASTIC[0] + row * PLASTIC[1]).fract();
+        let lift = (column * PLASTIC[1] - row * PLASTIC[0]).fract();
+        // A pixel's samples lie in different strips of it, and each takes every so many rays.
+        let samples = (OCCLUSION_RAYS / self.occlusion_rays) as f32;
+        let first = ((y - row) * samples).floor();
         let step = 1.0 / self.occlusion_rays as f32;
         let mut open = Float::splat(1.0);
         for ray in 0..self.occlusion_rays {
+            let ray = first + ray as f32 * samples;
             // A point on the unit sphere that touches the surface is a cosine-weighted direction.
-            let z = (lift + ray as f32) * (2.0 * step) - 1.0;
-            let angle = (twist + ray as f32 * GOLDEN).fract() * TAU;
+            let z = (lift + ray) * (2.0 / OCCLUSION_RAYS as f32) - 1.0;
+            let angle = (twist + ray * GOLDEN).fract() * TAU;
             let radius = (1.0 - z * z).max(0.0).sqrt();
             let on_sphere = Float3::new(radius * angle.cos(), radius * angle.sin(), z);
             let rays = footing.rays((footing.normal + on_sphere).normalize(), reach);
@@ -111,17 +118,4 @@ impl<'a> Shadows<'a> {
         }
         open
     }
-}
-
-/// An xorshift-multiply hash.
-#[inline(always)]
-fn scramble(bits: Uint) -> Uint {
-    let bits = (bits ^ (bits >> 16)) * Uint::splat(0x7feb_352d);
-    let bits = (bits ^ (bits >> 15)) * Uint::splat(0x846c_a68b);
-    bits ^ (bits >> 16)
-}
-
-#[inline(always)]
-fn fraction(bits: Uint) -> Float {
-    (bits >> 8).to_float() * (1.0 / 16_777_216.0)
 }

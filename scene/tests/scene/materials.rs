@@ -127,7 +127,7 @@ fn a_missing_or_broken_texture_is_a_warning_at_its_line() {
         assert_eq!(document.warnings.len(), 1);
         assert!(document.warnings[0].to_string().starts_with("m.mtl:3: "));
         document.size = [9, 9];
-        assert!(matches!(document.render().unwrap().pixel(4, 4), Some([100.., 0, 0, 255])));
+        assert!(matches!(document.render().unwrap().pixel(4, 4), Some([100..=255, 0, 0, 255])));
     }
 }
 

@@ -9,8 +9,9 @@ pub const BLUE_PIXEL: &str = "data:image/png;base64,iVBORw0KGgoAAAANSUhEUgAAAAEA
 fn a_picture_lands_where_the_flags_put_it() {
     let folder = Folder::new();
     for renderer in ["raster", "ray"] {
-        let flags =
-            format!("--image {BLUE_PIXEL} --at 0.5,0.2,0 --width 0.4 --renderer {renderer}");
+        let flags = format!(
+            "--image {BLUE_PIXEL} --at 0.5,0.2,0 --width 0.4 --samples 1 --renderer {renderer}"
+        );
         let picture = folder.render(&format!("cube.obj {HEAD_ON} {flags}"));
         assert_eq!(extent(&picture, FRONT), [50, 30, 110, 90]);
         assert_eq!(extent(&picture, TOP), [89, 48, 101, 60]);
@@ -50,7 +51,7 @@ fn the_chinese_demo_draws_other_glyphs() {
     folder.succeed("demo engrave .");
     assert!(folder.render("engrave-chinese.toml") != folder.render("engrave.toml"));
     // 一 is a single level stroke, which neither a box nor a stand-in glyph is.
-    let picture = folder.render(&format!("cube.obj {HEAD_ON} --text 一 --ink blue"));
+    let picture = folder.render(&format!("cube.obj {HEAD_ON} --text 一 --ink blue --width 2"));
     let [left, top, right, bottom] = extent(&picture, TOP);
     assert!(right - left > 6 * (bottom - top));
 }

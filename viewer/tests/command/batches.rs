@@ -55,7 +55,8 @@ fn a_name_cannot_steer_the_output() {
 #[test]
 fn a_turntable_shows_each_side_in_one_framing() {
     let folder = Folder::new();
-    let flags = format!("render cube.obj --turntable 4 --unlit --background white {SMALL}");
+    let flags =
+        format!("render cube.obj --turntable 4 --unlit --samples 1 --background white {SMALL}");
     folder.succeed(&format!("{flags} -o {{frame}}.png"));
     folder.succeed(&flags);
     assert_eq!(written(&folder), ["0000.png", "0001.png", "0002.png", "0003.png"]);

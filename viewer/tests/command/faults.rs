@@ -4,7 +4,7 @@ use crate::support::*;
 fn a_bad_input_names_its_line_and_writes_nothing() {
     let folder = Folder::new();
     folder.write("bad.obj", "v 0 0 0\nv 1 0 0\nf 1 2 9\n");
-    folder.write("empty.obj", "v 0 0 0\n");
+    folder.write("empty.obj", "# Exported with nothing selected\no cube\n");
     folder.write("model.ply", "ply\n");
     let message = folder.fail("render bad.obj", 1);
     assert!(message.starts_with("bad.obj:3: "), "{message}");
@@ -86,10 +86,12 @@ fn confining_keeps_other_folders_unread() {
 #[test]
 fn a_file_cannot_steer_the_terminal() {
     let folder = Folder::new();
-    folder.write("sly.obj", format!("usemtl \x1b[2Jred\n\x1b]0;title\x07\n{TRIANGLE}"));
-    let output = folder.run("info sly.obj", 0);
-    assert!(!output.stderr.is_empty());
-    assert!(!output.stdout.contains(&0x1b) && !output.stderr.contains(&0x1b));
+    for (line, status) in [("usemtl \x1b[2Jred", 0), ("\x1b]0;title\x07", 1)] {
+        folder.write("sly.obj", format!("{line}\n{TRIANGLE}"));
+        let output = folder.run("info sly.obj", status);
+        assert!(!output.stderr.is_empty());
+        assert!(!output.stdout.contains(&0x1b) && !output.stderr.contains(&0x1b));
+    }
 }
 
 #[test]

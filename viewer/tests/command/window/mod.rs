@@ -53,18 +53,19 @@ fn each_key_does_its_job() {
     desktop.after("key 7", shows(&[TOP]));
     let is_even = |it: &RgbaImage| area(it, FRONT).abs_diff(area(it, TOP)) < area(it, TOP) / 50;
     desktop.after("key 9", |it| shows(&[FRONT, RIGHT, TOP])(it) && is_even(it));
-    for (key, face) in [("d", LEFT), ("w", BOTTOM), ("s", TOP), ("Left", LEFT), ("Down", BOTTOM)] {
+    for (key, face) in [("a", RIGHT), ("w", BOTTOM), ("s", TOP), ("Right", RIGHT), ("Down", BOTTOM)]
+    {
         desktop.after(&presses(key), shows(&[FRONT, face]));
     }
     desktop.after(&presses("Up"), shows(&[FRONT, TOP]));
 
     // The same faces show, but only turning the model changes the light on them.
-    let turned = desktop.after(&presses("a"), shows(&[FRONT, RIGHT]));
+    let turned = desktop.after(&presses("d"), shows(&[FRONT, LEFT]));
     let front = desktop.after("key 1", shows(&[FRONT]));
-    let orbited = desktop.after(&presses("Right"), shows(&[FRONT, RIGHT]));
+    let orbited = desktop.after(&presses("Left"), shows(&[FRONT, LEFT]));
     assert_eq!(extent(&turned, FRONT), extent(&orbited, FRONT));
-    let light = |screen: &RgbaImage| screen.get_pixel(180, 150)[0];
-    assert!(light(&orbited) == light(&front) && light(&turned).abs_diff(light(&front)) > 5);
+    let [turned, first, orbited] = [&turned, &front, &orbited].map(|it| it.get_pixel(220, 150)[0]);
+    assert!(orbited == first && turned.abs_diff(first) > 5, "{turned} {first} {orbited}");
 
     let size = area(&desktop.after("key 1", |it| *it == front), FRONT);
     desktop.after("key plus", |it| area(it, FRONT) > size);
