@@ -125,6 +125,17 @@ impl<T: Real> Sphere<T> {
     }
 }
 
+/// Whether the ray's line misses by more than rounding can explain. Most rays miss, and this spares
+/// them the trip to double precision.
+#[inline(always)]
+fn clearly_misses<T: Real>(sphere: &Sphere<T>, ray: &Ray<T>) -> bool {
+    let slack = T::narrow(1.0 - 32.0 * f64::from(f32::EPSILON));
+    let to_center = sphere.center - ray.origin;
+    let middle = ray.direction.dot(&to_center);
+    let least_power = to_center.dot(&to_center) * slack - sphere.radius * sphere.radius;
+    middle * middle < ray.direction.dot(&ray.direction) * least_power
+}
+
 /// The part of a ray's line that lies in a sphere.
 struct Chord {
     to_center: Wide,
@@ -144,6 +155,9 @@ impl Chord {
     #[inline(always)]
     fn new<T: Real>(sphere: &Sphere<T>, ray: &Ray<T>) -> Option<Self> {
         const NEAR: f64 = (1 << 20) as f64;
+        if T::WIDENS && clearly_misses(sphere, ray) {
+            return None;
+        }
         let to_center = widen_point(sphere.center) - widen_point(ray.origin);
         let (direction, radius) = (widen(&ray.direction), sphere.radius.widen());
         let (middle, power) =

@@ -295,6 +295,17 @@ proptest! {
     }
 
     #[test]
+    fn a_ray_that_grazes_a_sphere_is_judged_as_in_double_precision(
+        [from, center, step] in proptest::array::uniform3(uniform3(-9f32..9.0)), nudge in -40i8..=40,
+    ) {
+        let [origin, middle, direction] = [from, center, step].map(|v| Vector3::from(v).cast::<f64>());
+        let gap = (middle - origin).cross(&direction).norm() / direction.norm();
+        let radius = (gap * (1.0 + (f64::from(nudge) + 0.5) * 4e-7)) as f32;
+        let line = ray(from, step).with_range(f32::NEG_INFINITY..=f32::INFINITY).unwrap();
+        prop_assert_eq!(sphere(center, radius).intersect(&line).is_some(), nudge >= 0);
+    }
+
+    #[test]
     fn scaling_by_a_power_of_two_changes_nothing(
         [from, a, b, c] in proptest::array::uniform4(uniform3(-2f32..2.0)), power in -40..=40, step_power in -40..=40,
     ) {

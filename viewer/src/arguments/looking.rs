@@ -93,7 +93,10 @@ struct CameraFlags {
 /// Applies a builder method if its flag was given.
 pub trait Given: Sized {
     fn given<T>(self, flag: Option<T>, with: impl FnOnce(Self, T) -> Self) -> Self {
-        flag.into_iter().zip([with]).fold(self, |built, (value, with)| with(built, value))
+        match flag {
+            Some(value) => with(self, value),
+            None => self,
+        }
     }
 }
 
