@@ -43,7 +43,7 @@ fn cast(mut document: Document, samples: Samples) -> Document {
 }
 
 fn frames(criterion: &mut Criterion) {
-    let cases: [(&str, fn() -> Document); 9] = [
+    let cases: [(_, fn() -> _); _] = [
         ("raster/bunny", || alone(bunny())),
         ("raster/bunny with a decal", || alone(decorated(512, Wrap::Flat))),
         ("raster/bunny with a 4096² decal", || alone(decorated(4096, Wrap::Flat))),

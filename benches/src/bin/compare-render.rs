@@ -89,8 +89,7 @@ fn compare(report: &mut Report, case: &str, model: &Path) -> Result<()> {
 
 fn main() -> Result<()> {
     let (mut report, folder) = (Report::from_arguments(), tempfile::tempdir()?);
-    let cases: [(&str, fn() -> models::Model); 2] =
-        [("bunny", models::bunny), ("dense", models::dense)];
+    let cases: [(_, fn() -> _); _] = [("bunny", models::bunny), ("dense", models::dense)];
     for (case, make) in cases {
         if report.wants(case) {
             let model = folder.path().join(case).with_extension("obj");

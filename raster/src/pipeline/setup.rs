@@ -119,13 +119,13 @@ impl Triangles {
         };
 
         let mut live = area.simd_ne(0.0);
-        for axis in 0..2 {
+        for (axis, block_size) in BLOCK_SIZE.into_iter().enumerate() {
             let (a, b, c) = (a.point[axis], b.point[axis], c.point[axis]);
             let low =
                 ((a.min(b).min(c) + (255 - placement.reach)) >> 8).max(placement.scissor.low[axis]);
             let high = ((a.max(b).max(c) + placement.reach) >> 8).min(placement.scissor.high[axis]);
             live &= low.simd_le(high);
-            let shift = BLOCK_SIZE[axis].ilog2();
+            let shift = block_size.ilog2();
             (self.low[axis].0, self.high[axis].0) = (*(low >> shift), *(high >> shift));
         }
         self.live = (live.to_bitmask() & ((1 << corners.count) - 1)) as u16;

@@ -53,7 +53,7 @@ fn write_faces(
     names: &[Name],
 ) -> io::Result<()> {
     let is_inside_out =
-        carving.warnings.iter().any(|warning| matches!(warning, Warning::InsideOut { .. }));
+        carving.warnings.iter().any(|warning| matches!(warning, Warning::InsideOut));
     let (mut uvs, mut normals) = (Table::default(), Table::default());
     let mut colors =
         vec![[1.0; 4]; if input.colors.is_empty() { 0 } else { carving.positions.len() }];
