@@ -1,6 +1,7 @@
 //! Spheres. For one that is small and far, `b² − 4ac` cancels, so the discriminant comes from the
 //! line's distance to the centre instead (Haines and others, Ray Tracing Gems, 2019).
 
+use core::hint::cold_path;
 use core::ops::RangeInclusive;
 
 use nalgebra::{ComplexField, Point3};
@@ -59,9 +60,13 @@ impl<T: Real> Sphere<T> {
     #[inline]
     pub fn intersect(&self, ray: &Ray<T>) -> Option<Hit<T>> {
         let chord = Chord::new(self, ray)?;
-        let [entry, exit] = chord.ends();
-        let (wide, side) =
-            if T::narrow(entry) >= ray.start { (entry, Side::Front) } else { (exit, Side::Back) };
+        let entry = chord.entry();
+        let (wide, side) = if T::narrow(entry) >= ray.start {
+            (entry, Side::Front)
+        } else {
+            cold_path();
+            (chord.exit(), Side::Back)
+        };
         let t = T::narrow(wide);
         if !ray.reaches(t) {
             return None;
@@ -74,7 +79,8 @@ impl<T: Real> Sphere<T> {
     /// Returns the part of the ray's range that lies in the sphere.
     #[inline]
     pub fn interval(&self, ray: &Ray<T>) -> Option<RangeInclusive<T>> {
-        let [entry, exit] = Chord::new(self, ray)?.ends();
+        let chord = Chord::new(self, ray)?;
+        let (entry, exit) = (chord.entry(), chord.exit());
         // Rounding may put a tangent's ends out of order.
         ray.clip(T::narrow(entry), T::narrow(greater(entry, exit)))
     }
@@ -125,21 +131,11 @@ impl<T: Real> Sphere<T> {
     }
 }
 
-/// Whether the ray's line misses by more than rounding can explain. Most rays miss, and this spares
-/// them the trip to double precision.
-#[inline(always)]
-fn clearly_misses<T: Real>(sphere: &Sphere<T>, ray: &Ray<T>) -> bool {
-    let slack = T::narrow(1.0 - 32.0 * f64::from(f32::EPSILON));
-    let to_center = sphere.center - ray.origin;
-    let middle = ray.direction.dot(&to_center);
-    let least_power = to_center.dot(&to_center) * slack - sphere.radius * sphere.radius;
-    middle * middle < ray.direction.dot(&ray.direction) * least_power
-}
-
 /// The part of a ray's line that lies in a sphere.
 struct Chord {
     to_center: Wide,
     direction: Wide,
+    speed_squared: f64,
     radius: f64,
     /// Whether double precision has digits to spare for the textbook formulas, which are quicker.
     is_near: bool,
@@ -155,41 +151,45 @@ impl Chord {
     #[inline(always)]
     fn new<T: Real>(sphere: &Sphere<T>, ray: &Ray<T>) -> Option<Self> {
         const NEAR: f64 = (1 << 20) as f64;
-        if T::WIDENS && clearly_misses(sphere, ray) {
-            return None;
-        }
         let to_center = widen_point(sphere.center) - widen_point(ray.origin);
         let (direction, radius) = (widen(&ray.direction), sphere.radius.widen());
         let (middle, power) =
             (direction.dot(&to_center), to_center.norm_squared() - radius * radius);
+        let speed_squared = direction.norm_squared();
         let is_near = T::WIDENS && power < NEAR * (radius * radius);
         let discriminant = if is_near {
-            middle * middle - direction.norm_squared() * power
+            middle * middle - speed_squared * power
         } else {
-            radius * radius * direction.norm_squared() - direction.cross(&to_center).norm_squared()
+            if T::WIDENS {
+                cold_path();
+            }
+            radius * radius * speed_squared - direction.cross(&to_center).norm_squared()
         };
         if discriminant < 0.0 {
             return None;
         }
         let half = ComplexField::sqrt(discriminant);
-        Some(Self { to_center, direction, radius, is_near, power, middle, half })
+        Some(Self { to_center, direction, speed_squared, radius, is_near, power, middle, half })
     }
 
-    /// Returns the entry and the exit.
-    ///
-    /// The one nearer to the origin comes from the product of the two, since a difference would
-    /// cancel: its sign is then right however close the origin is to the surface.
+    /// Whichever end is nearer to the origin comes from the product of the two, since a difference
+    /// would cancel: its sign is then right however close the origin is to the surface.
     #[inline(always)]
-    fn ends(&self) -> [f64; 2] {
-        let speed_squared = self.direction.norm_squared();
-        let (ahead, behind) = (self.middle + self.half, self.middle - self.half);
+    fn entry(&self) -> f64 {
         if self.middle > 0.0 {
-            [self.power / ahead, ahead / speed_squared]
-        } else if behind < 0.0 {
-            [behind / speed_squared, self.power / behind]
-        } else {
-            [0.0; 2]
+            return self.power / (self.middle + self.half);
         }
+        cold_path();
+        (self.middle - self.half) / self.speed_squared
+    }
+
+    #[inline(always)]
+    fn exit(&self) -> f64 {
+        let behind = self.middle - self.half;
+        if self.middle <= 0.0 && behind < 0.0 {
+            return self.power / behind;
+        }
+        (self.middle + self.half) / self.speed_squared
     }
 
     #[inline(always)]
@@ -199,7 +199,7 @@ impl Chord {
             return (direction * t - to_center) * radius.recip();
         }
         // Far away, `t` has too few digits to place a point on the sphere.
-        let scale = radius * direction.norm_squared();
+        let scale = radius * self.speed_squared;
         let along = if side == Side::Front { -half } else { half };
         if scale == 0.0 {
             return direction / -direction.norm();
