@@ -1,5 +1,7 @@
 //! Phong's lighting model.
 
+use std::hint::black_box;
+
 use graver_raster::{Float, Float3};
 use nalgebra::Matrix4;
 
@@ -61,10 +63,12 @@ impl Lighting {
         shininess: Option<f32>,
         exposure: Option<&Exposure<'_>>,
     ) -> [Float3; 2] {
-        let mut diffuse = Float3::splat(self.ambient);
-        let mut highlight = Float3::splat([0.0; 3]);
+        let mut sums = [Float3::splat(self.ambient), Float3::splat([0.0; 3])];
+        // This keeps the sums in memory. Otherwise the compiler carries them round the loop one
+        // lane at a time, and rebuilds the vectors for each light.
+        let [diffuse, highlight] = black_box(&mut sums);
         if let Some(exposure) = exposure {
-            diffuse *= exposure.ambient;
+            *diffuse *= exposure.ambient;
         }
         // R·V equals L·(V reflected), which needs one reflection for all the lights.
         let mirrored_eye = normal * (normal.dot(to_eye) * 2.0) - to_eye;
@@ -76,17 +80,17 @@ impl Lighting {
             if let Some(exposure) = exposure {
                 color *= exposure.lights[index];
             }
-            diffuse += color * facing.max(0.0);
+            *diffuse += color * facing.max(0.0);
             if let Some(shininess) = shininess {
                 let alignment = mirrored_eye.dot(to_light).min(1.0);
                 // As x^n ≤ e^(−n(1 − x)), most lanes can be seen to be dark without the power.
                 let gleams = facing.gt(0.0) & alignment.gt((1.0 - 10.0 / shininess).max(0.0));
                 if gleams.any() {
-                    highlight +=
+                    *highlight +=
                         color * gleams.select(alignment.powf(shininess), Float::splat(0.0));
                 }
             }
         }
-        [diffuse, highlight]
+        sums
     }
 }
