@@ -92,6 +92,19 @@ impl Bundle {
         greatest(entries).max(self.near).le(least(exits).min(self.far))
     }
 
+    /// Whether every line passes wide of the ball round `bounds`, or its lane is idle. It is much
+    /// cheaper than any shape's test, and most shadow rays pass wide of most shapes.
+    #[inline(always)]
+    pub fn passes_wide_of(&self, bounds: &Aabb) -> bool {
+        const SLACK: f32 = 1e-4;
+        let to_center = Float3::splat(bounds.center().into()) - self.origin;
+        let ahead = self.direction.dot(to_center);
+        let radius_squared = bounds.size().norm_squared() * (0.25 + SLACK);
+        let power = to_center.dot(to_center) * (1.0 - SLACK) - radius_squared;
+        let misses = (ahead * ahead).lt(self.direction.dot(self.direction) * power);
+        (misses | self.near.gt(self.far)).all()
+    }
+
     /// When each line enters and leaves the three slabs of a box.
     #[inline(always)]
     fn slabs(&self, min: [f32; 3], max: [f32; 3]) -> [Float3; 2] {

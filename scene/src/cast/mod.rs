@@ -120,7 +120,7 @@ fn for_each_block<P: Copy + Send, Scratch>(
         min[axis] <= (start + length) as f32 && start as f32 <= max[axis]
     };
     threads::for_each_chunk(pixels, width * BLOCK_HEIGHT, |band, rows| {
-        let top = band * BLOCK_HEIGHT;
+        let (top, height) = (band * BLOCK_HEIGHT, rows.len() / width);
         let all = 0..stage.items.len() as u32;
         let in_band: Vec<u32> = all.filter(|item| overlaps(item, 1, top, BLOCK_HEIGHT)).collect();
         let (mut scratch, mut items) = (scratch(), Vec::new());
@@ -128,8 +128,13 @@ fn for_each_block<P: Copy + Send, Scratch>(
             items.clear();
             items.extend(in_band.iter().filter(|item| overlaps(item, 0, left, BLOCK_WIDTH)));
             let block = fill(&mut scratch, &Block { left, top, items: &items });
-            for (row, lanes) in rows.chunks_mut(width).zip(block.chunks(BLOCK_WIDTH)) {
-                row[left..].iter_mut().zip(lanes).for_each(|(pixel, lane)| *pixel = *lane);
+            let count = BLOCK_WIDTH.min(width - left);
+            for (row, lanes) in block.as_chunks::<BLOCK_WIDTH>().0[..height].iter().enumerate() {
+                let pixels = &mut rows[row * width + left..][..count];
+                match pixels.first_chunk_mut() {
+                    Some(whole) => *whole = *lanes,
+                    None => pixels.copy_from_slice(&lanes[..count]),
+                }
             }
         }
     });

@@ -9,7 +9,7 @@ use super::hit::{Hit, Hits};
 use super::shadows::{Footing, Shadows};
 use super::trace::Tracer;
 use crate::renderer::Options;
-use crate::shading::{Mapping, Surface};
+use crate::shading::{Mapping, Surface, in_memory};
 use crate::stage::Item;
 
 /// The most see-through surfaces that one ray passes.
@@ -43,11 +43,12 @@ impl<'a> Painter<'a> {
         vectorized(
             #[inline(always)]
             || {
-                let mut sum = Float4::splat([0.0; 4]);
+                let sum = &mut Float4::splat([0.0; 4]);
+                let sum = in_memory(sum);
                 for &offset in self.offsets {
-                    sum += self.follow(block.points(offset), block.items);
+                    *sum += self.follow(block.points(offset), block.items);
                 }
-                sum * (1.0 / self.offsets.len() as f32)
+                *sum * (1.0 / self.offsets.len() as f32)
             },
         )
     }
@@ -57,7 +58,8 @@ impl<'a> Painter<'a> {
     fn follow(&mut self, points: [Float; 2], items: &[u32]) -> Float4 {
         let stage = self.tracer.stage;
         let mut bundle = Bundle::through(stage, points);
-        let mut color = Float4::splat([0.0; 4]);
+        let color = &mut Float4::splat([0.0; 4]);
+        let color = in_memory(color);
         for _ in 0..MOST_LAYERS {
             let hits = self.tracer.first(&bundle, items);
             let t = hits.t;
@@ -65,7 +67,7 @@ impl<'a> Painter<'a> {
             let mut waiting = t.is_finite();
             while let Some(group) = self.next_group(&hits, waiting) {
                 let shaded = self.shade(&group, position, points);
-                color = group.lanes.select(color + shaded * (1.0 - color.w), color);
+                *color = group.lanes.select(*color + shaded * (1.0 - color.w), *color);
                 waiting &= !group.lanes;
             }
             let goes_on = t.is_finite() & color.w.lt(1.0 - HIDDEN);
@@ -75,7 +77,7 @@ impl<'a> Painter<'a> {
             // A little more than one step, so that an edge that two triangles share counts once.
             bundle.near = goes_on.select(t + t.abs() * 1e-6, Float::splat(f32::MAX));
         }
-        color + Float4::splat(stage.scene.background.premultiplied()) * (1.0 - color.w)
+        *color + Float4::splat(stage.scene.background.premultiplied()) * (1.0 - color.w)
     }
 
     #[inline(always)]

@@ -117,6 +117,11 @@ impl<'a> Tracer<'a> {
                 let mut blocked = Mask::splat(false);
                 for &index in items {
                     let item = &self.stage.items[index as usize];
+                    if let Some(bounds) = &item.bounds
+                        && bundle.passes_wide_of(bounds)
+                    {
+                        continue;
+                    }
                     let local = bundle.transformed(&item.local_from_stage);
                     blocked |= match &item.object.shape {
                         Shape::Model(model) => {

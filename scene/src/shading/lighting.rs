@@ -1,10 +1,9 @@
 //! Phong's lighting model.
 
-use std::hint::black_box;
-
 use graver_raster::{Float, Float3};
 use nalgebra::Matrix4;
 
+use super::in_memory;
 use crate::Scene;
 
 pub(crate) struct Lighting {
@@ -64,9 +63,7 @@ impl Lighting {
         exposure: Option<&Exposure<'_>>,
     ) -> [Float3; 2] {
         let mut sums = [Float3::splat(self.ambient), Float3::splat([0.0; 3])];
-        // This keeps the sums in memory. Otherwise the compiler carries them round the loop one
-        // lane at a time, and rebuilds the vectors for each light.
-        let [diffuse, highlight] = black_box(&mut sums);
+        let [diffuse, highlight] = in_memory(&mut sums);
         if let Some(exposure) = exposure {
             *diffuse *= exposure.ambient;
         }

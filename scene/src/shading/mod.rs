@@ -126,3 +126,10 @@ pub(crate) fn unit_or(vector: Float3, fallback: Float3) -> Float3 {
     let squared = vector.dot(vector);
     (squared.gt(1e-30) & squared.is_finite()).select(vector * squared.sqrt().recip(), fallback)
 }
+
+/// For lanes that a long loop adds to. Left in registers, the compiler carries them round the loop
+/// one lane at a time, and rebuilds the vectors on every turn.
+#[inline(always)]
+pub(crate) fn in_memory<T>(lanes: &mut T) -> &mut T {
+    std::hint::black_box(lanes)
+}
