@@ -24,17 +24,23 @@ struct Palette {
     known: Vec<AtomicU8>,
 }
 
-/// Writes `count` frames, which `draw` makes by their index. It may be asked for one twice.
+/// Writes `count` frames, which `draw` makes by their index.
 pub fn write(
     out: &mut dyn Write,
     count: u32,
     mut draw: impl FnMut(u32) -> io::Result<Picture>,
     mut finished: impl FnMut(),
 ) -> io::Result<()> {
-    let sampled = (0..count).step_by(count.div_ceil(SAMPLED_FRAMES) as usize);
+    let stride = count.div_ceil(SAMPLED_FRAMES);
+    let sampled = (0..count).step_by(stride as usize);
     let samples = sampled.map(&mut draw).collect::<io::Result<Vec<_>>>()?;
     let [width, height] = samples[0].size().map(|side| side as u16);
-    let palette = Palette::learn(samples);
+    let palette = Palette::learn(&samples);
+    let mut samples = samples.into_iter();
+    let mut draw = |index: u32| {
+        let drawn = if index.is_multiple_of(stride) { samples.next() } else { None };
+        drawn.map_or_else(|| draw(index), Ok)
+    };
     let mut encoder = gif::Encoder::new(out, width, height, &palette.colors()).map_err(to_io)?;
     encoder.set_repeat(gif::Repeat::Infinite).map_err(to_io)?;
 
@@ -71,10 +77,10 @@ fn pixels(picture: &Picture) -> &[[u8; 4]] {
 }
 
 impl Palette {
-    fn learn(pictures: Vec<Picture>) -> Self {
+    fn learn(pictures: &[Picture]) -> Self {
         let background = pixels(&pictures[0])[0];
         let mut samples = Vec::new();
-        for picture in &pictures {
+        for picture in pictures {
             let drawn =
                 pixels(picture).iter().filter(|&&pixel| pixel != background && pixel[3] >= 128);
             let count = drawn.clone().count();
