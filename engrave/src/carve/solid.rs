@@ -1,7 +1,5 @@
 //! The boolean operation, by manifold-rust, and the check of its result.
 
-use std::collections::HashSet;
-
 use graver_geometry::{Mesh, Welded};
 use manifold_rust::manifold::Manifold;
 use manifold_rust::types::{Error as Status, MeshGL64};
@@ -71,33 +69,33 @@ impl Body {
         let source = |&index: &u32| {
             own.contains(&index.into()).then(|| exact.face_id[index as usize] as u32)
         };
-        let positions =
-            || exact.vert_properties.as_chunks().0.iter().map(|at| at.map(|x| x as f32));
-        let as_read_back = |positions: Vec<[f32; 3]>| {
+        let positions = exact.vert_properties.as_chunks().0.iter().map(|at| at.map(|x| x as f32));
+        // Near zero, `f32` tells apart positions that a reader with a tolerance would join.
+        let joined = |positions: Vec<[f32; 3]>| {
             let triangles = exact.tri_verts.as_chunks().0.iter().map(|ends| ends.map(|i| i as u32));
-            let mesh = Mesh::new(positions, triangles.collect()).ok()?;
-            let Welded { mesh, triangle_sources, .. } = mesh.welded(0.0).ok()?;
-            mesh.closedness()
-                .is_solid()
-                .then(|| (mesh, triangle_sources.iter().map(source).collect()))
+            Mesh::new(positions, triangles.collect()).ok()?.welded(step / 2.0).ok()
         };
-        // Vertices that round to one position usually just close a tiny edge. Where they join two
-        // sheets instead, as they do if the model's shells overlap, they are kept apart.
-        as_read_back(positions().collect()).or_else(|| as_read_back(kept_apart(positions(), step)))
+        // Vertices that are joined usually just close a tiny edge. Where they join two sheets
+        // instead, as they do if the model's shells overlap, they are kept apart.
+        let mut welded = joined(positions.collect())?;
+        if !welded.mesh.closedness().is_solid() {
+            let apart = joined(kept_apart(&welded, step));
+            welded = apart.filter(|apart| apart.mesh.closedness().is_solid())?;
+        }
+        Some((welded.mesh, welded.triangle_sources.iter().map(source).collect()))
     }
 }
 
-/// Moves each position that repeats an earlier one, in steps that rounding cannot undo.
-fn kept_apart(positions: impl Iterator<Item = [f32; 3]>, step: f32) -> Vec<[f32; 3]> {
-    let mut taken = HashSet::new();
-    let place = |mut position: [f32; 3]| {
-        // Adding 0 makes −0 the same as 0.
-        while !taken.insert(position.map(|value| (value + 0.0).to_bits())) {
-            position = position.map(|value| (value + step).max(value.next_up()));
-        }
+/// The positions before welding, with those that were joined set in a row, in steps that rounding
+/// cannot undo.
+fn kept_apart(welded: &Welded, step: f32) -> Vec<[f32; 3]> {
+    let mut next = welded.mesh.positions().to_vec();
+    let place = |&vertex: &u32| {
+        let position = next[vertex as usize];
+        next[vertex as usize] = position.map(|value| (value + 2.0 * step).max(value.next_up()));
         position
     };
-    positions.map(place).collect()
+    welded.vertex_map.iter().map(place).collect()
 }
 
 /// Thickens the sheet by so much below and above.

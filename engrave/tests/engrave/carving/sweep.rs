@@ -80,6 +80,10 @@ fn sweep(seeds: Range<usize>, last_shape: Shape, scripts: &[&[&str]]) {
         let carved = shape.carve(&artwork, &projector, options).unwrap();
         let read = through_stl(&Shape::from(&carved), &folder.join(format!("{seed:03}.stl")));
         assert!(is_closed(&read));
+        // Some readers, such as trimesh, join by a fine grid instead.
+        let cell = f64::from(size) * 1e-8;
+        let snap = |value: f32| ((f64::from(value) / cell).round() * cell) as f32;
+        assert!(is_closed(&Shape::soup(read.corners().map(|ends| ends.map(|at| at.map(snap))))));
         assert!((volume(&read) - volume(shape)) * f64::from(sign) > 0.0);
         inked += check_relief(shape, &read, &artwork, &projector, depth * sign, 24);
     }
