@@ -5,16 +5,18 @@ use crate::{Error, ErrorKind};
 
 /// Fails if an unknown statement shows that the file is neither OBJ nor MTL.
 pub(crate) fn refuse_other_formats(statement: &Statement<'_>) -> Result<(), Error> {
-    let text = statement.bytes().trim_ascii_start();
+    let text = statement.bytes();
+    let mut words = statement.words().map(|word| word.text);
+    let [first, second] = [(); 2].map(|()| words.next().unwrap_or_default());
     // Some programs pad a good file with zeros.
     let is_padding = text.iter().all(|&byte| byte == 0 || is_blank(byte));
     let (found, remedy) = if !is_padding && text.iter().any(|&b| b < b' ' && !is_blank(b)) {
         ("binary data or control codes", "unpack or convert the file, or save it as plain UTF-8")
-    } else if text.starts_with(b"version https://git-lfs") {
+    } else if first == b"version" && second.starts_with(b"https://git-lfs") {
         ("a Git LFS pointer, not the file itself", "run `git lfs pull`")
-    } else if text.starts_with(b"<<<<<<<") {
+    } else if first.starts_with(b"<<<<<<<") {
         ("a merge conflict", "resolve it first")
-    } else if matches!(text, [b'<', next, ..] if next.is_ascii_alphabetic() || b"!?".contains(next))
+    } else if matches!(first, [b'<', next, ..] if next.is_ascii_alphabetic() || b"!?".contains(next))
     {
         ("HTML or XML", "download the raw file rather than the page that shows it")
     } else {

@@ -37,12 +37,14 @@ fn the_first_error_wins_in_a_file_of_many_blocks() {
 
 #[test]
 fn other_formats_are_refused_by_name() {
-    let files: [(&[u8], &str); 8] = [
+    let files: [(&[u8], &str); _] = [
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\x01", "binary"),
         (b"\x64\x86\x05\0\0\0\0\0.text\0\0\0", "binary"),
         (b"v\0 \x001\0 \x002\0 \x003\0\n\0", "binary"),
         (b"\n<!DOCTYPE html>\n<pre>\nv 0 0 0\n</pre>", "HTML"),
         (b"version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n", "git lfs pull"),
+        (b"v 0 0 0\n\xC2\xA0<!DOCTYPE html>", "HTML"),
+        (b"version\thttps://git-lfs.github.com/spec/v1\n", "git lfs pull"),
         (b"v 0 0 0\n<<<<<<< HEAD\nv 1 1 1\n", "merge conflict"),
         (b"404: Not Found", "no OBJ geometry"),
         (&[0; 4096], "no OBJ geometry"),
