@@ -8,6 +8,8 @@ use crate::resolve::unquoted;
 use crate::text::{Statement, Word, number};
 use crate::warning::Warnings;
 
+/// Quotes belong to the path.
+const BARE_NAME: &str = "a name without quotes";
 const SWITCHES: &[(&str, bool)] =
     &[("on", true), ("off", false), ("1", true), ("0", false), ("true", true), ("false", false)];
 
@@ -32,8 +34,8 @@ const OPTIONS: &[(&str, Setting)] = &[
     ("-cc", Setting::Switch(|map, on| map.color_correction = on)),
     ("-imfchan", Setting::Word("r, g, b, m, l or z", set_channel)),
     ("-texres", Setting::Word("a whole number", set_resolution)),
-    ("-type", Setting::Word("a name", |map, word| set_name(&mut map.projection, word))),
-    ("-colorspace", Setting::Word("a name", |map, word| set_name(&mut map.color_space, word))),
+    ("-type", Setting::Word(BARE_NAME, |map, word| set_name(&mut map.projection, word))),
+    ("-colorspace", Setting::Word(BARE_NAME, |map, word| set_name(&mut map.color_space, word))),
 ];
 
 fn set_channel(map: &mut TextureMap, word: Word<'_>) -> Option<()> {
@@ -45,8 +47,7 @@ fn set_resolution(map: &mut TextureMap, word: Word<'_>) -> Option<()> {
 }
 
 fn set_name(name: &mut Option<crate::Name>, word: Word<'_>) -> Option<()> {
-    *name = Some(word.text.into());
-    Some(())
+    (!word.text.contains(&b'"')).then(|| *name = Some(word.text.into()))
 }
 
 /// Returns the map, unless the statement has no path.

@@ -84,6 +84,9 @@ fn write_map(out: &mut impl Write, map: &TextureMap) -> io::Result<()> {
     }
     for (option, name) in [(" -type ", &map.projection), (" -colorspace ", &map.color_space)] {
         if let Some(name) = name {
+            if name.as_bytes().contains(&b'"') {
+                return Err(invalid(format!("`{name}` must have no quotes")));
+            }
             line.extend(option.bytes().chain(one_word(name)?));
         }
     }
