@@ -187,7 +187,7 @@ fn a_library_that_is_something_else_fails_alone() {
 #[test]
 fn an_option_in_quotes_is_a_warning_and_keeps_the_path() {
     let text = "newmtl a\nmap_Kd -colorspace \"sRGB - Texture\" oak.png\n";
-    let mut library: Mtl = graver_objparse::parse(text).unwrap();
+    let mut library: Mtl = parse(text).unwrap();
     assert!(library.warnings[0].to_string().contains("without quotes"));
     let map = &mut library.materials[0].maps[0];
     assert_eq!((map.path.to_str(), &map.color_space), (Some("oak.png"), &None));
