@@ -27,6 +27,17 @@ pub(crate) fn with_capacity<T>(capacity: usize) -> Vec<T> {
     list
 }
 
+/// Returns a list of `length` copies of `value`, to be updated in place.
+///
+/// `vec!` leaves zeros to the system, so that a page which is read and then written faults twice,
+/// and interrupts the other cores the second time.
+pub(crate) fn filled<T: Copy>(value: T, length: usize) -> Vec<T> {
+    let mut list = with_capacity(length);
+    // Or the compiler may turn this back into a request for zeroed memory.
+    list.resize(length, core::hint::black_box(value));
+    list
+}
+
 /// Asks for `LINES` cache lines from `address` on, which need not be valid.
 #[inline(always)]
 pub(crate) fn prefetch<const LINES: usize>(address: *const u8) {

@@ -13,7 +13,7 @@ use nalgebra::{ComplexField, Vector3};
 use super::creases;
 use super::weld::first_at_same_place;
 use crate::real::{greater, narrow, widen};
-use crate::{Error, Mesh, Triangle, parallel};
+use crate::{Error, Mesh, Triangle, memory, parallel};
 
 /// The greatest angle between two neighbouring triangles' normals at which they are shaded as one
 /// smooth surface. The default, 40°, keeps a 45° chamfer sharp and a ten-sided cylinder round.
@@ -116,7 +116,7 @@ impl Mesh {
     }
 
     fn sums_at_vertices(&self) -> Vec<[f32; 3]> {
-        let mut sums = vec![[0.0; 3]; self.positions.len()];
+        let mut sums = memory::filled([0.0; 3], self.positions.len());
         for indices in &self.triangles {
             let triangle = self.shape(indices);
             let Some(facet) = Facet::new(&triangle) else { continue };

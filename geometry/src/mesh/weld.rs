@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use nalgebra::ComplexField;
 
 use crate::real::{check_length, widen_point};
-use crate::{Error, Mesh};
+use crate::{Error, Mesh, memory};
 
 /// A mesh with its coincident vertices merged, and the maps that carry other data over to it.
 #[derive(Clone, Debug, PartialEq)]
@@ -110,7 +110,7 @@ struct Buckets {
 
 impl Buckets {
     fn new(vertices: usize) -> Self {
-        Self { heads: vec![0; vertices.next_power_of_two()], links: vec![0; vertices] }
+        Self { heads: memory::filled(0, vertices.next_power_of_two()), links: vec![0; vertices] }
     }
 
     #[inline]

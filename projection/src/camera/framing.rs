@@ -4,12 +4,12 @@
 //! lens becomes a centred one. There z is distance beyond the pivot, and a point is in view when
 //! |x| and |y| are at most their slope times its distance from the eye.
 
-use nalgebra::{Point3, Vector2, Vector3};
+use nalgebra::{Point3, SVector, Vector2, Vector3};
 
 use super::Camera;
 use super::lens::LEAST_NEAR;
 use crate::Error;
-use crate::real::{Real, finite, finite_point, length, real};
+use crate::real::{Real, all_finite, finite, finite_point, length, real};
 
 /// The room left before and behind a subject, as a share of its size.
 const CLEARANCE: f64 = 1.0 / 64.0;
@@ -23,32 +23,52 @@ fn box_corners<T: Real>(
 }
 
 /// The least and greatest of each coordinate.
-fn extent<T: Real>(points: impl Iterator<Item = Vector3<T>>) -> Result<[Vector3<T>; 2], Error> {
-    let mut extent = None;
-    for point in points {
-        finite_point(point, "each point")?;
-        let [low, high] = extent.unwrap_or([point; 2]);
-        extent = Some([low.inf(&point), high.sup(&point)]);
+fn extent<T: Real, const N: usize>(
+    points: impl Iterator<Item = SVector<T, N>>,
+) -> Result<[SVector<T, N>; 2], Error> {
+    let mut are_finite = true;
+    let alone = points.inspect(|point| are_finite &= all_finite(point.as_slice())).map(|p| [p; 2]);
+    // Plain comparisons are quicker than `min` and `max`, which look out for NaN.
+    let extent = alone.reduce(|[low, high], [point, _]| {
+        [
+            low.zip_map(&point, |low, it| if it < low { it } else { low }),
+            high.zip_map(&point, |high, it| if it > high { it } else { high }),
+        ]
+    });
+    if are_finite {
+        extent.ok_or(Error::Empty)
+    } else {
+        Err(Error::NotFinite { name: "each point" })
     }
-    extent.ok_or(Error::Empty)
 }
 
-/// Finds where an eye at depth `eye_z` must stand along `axis` for the points to reach equally
-/// far to both sides, by balancing the outermost two until they stop changing.
-fn balance<T: Real, I>(points: impl Fn() -> I, axis: usize, eye_z: T, mut at: T) -> T
+/// Finds where an eye at depth `eye_z` must stand for the points to reach equally far to opposite
+/// sides, by balancing the outermost two on each axis until they stop changing.
+fn balance<T: Real, I>(points: impl Fn() -> I, eye_z: T, mut at: Vector2<T>) -> Vector2<T>
 where
     I: Iterator<Item = Vector3<T>>,
 {
     for _ in 0..8 {
-        let seen = points().map(|p| ((p[axis] - at) / (p.z - eye_z), p.z - eye_z));
-        let outermost = seen.map(|one| (one, one)).reduce(|(low, high), (one, _)| {
-            (if one.0 < low.0 { one } else { low }, if one.0 > high.0 { one } else { high })
+        // On each axis, the slope and the nearness of the lowest point and of the highest.
+        let seen = points().map(|p| {
+            let nearness = (p.z - eye_z).recip();
+            [0, 1].map(|axis| [((p[axis] - at[axis]) * nearness, nearness); 2])
         });
-        let Some(((low, low_z), (high, high_z))) = outermost else { break };
-        if (low + high).abs() <= (high - low) * T::default_epsilon().sqrt() {
+        let outermost = seen.reduce(|outermost, point| {
+            [0, 1].map(|axis| {
+                let ([low, high], [one, _]) = (outermost[axis], point[axis]);
+                [if one.0 < low.0 { one } else { low }, if one.0 > high.0 { one } else { high }]
+            })
+        });
+        let before = at;
+        for (axis, [low, high]) in outermost.into_iter().flatten().enumerate() {
+            if (low.0 + high.0).abs() > (high.0 - low.0) * T::default_epsilon().sqrt() {
+                at[axis] += (low.0 + high.0) / (low.1 + high.1);
+            }
+        }
+        if at == before {
             break;
         }
-        at += (low + high) / (low_z.recip() + high_z.recip());
     }
     at
 }
@@ -157,21 +177,20 @@ impl<T: Real> Camera<T> {
         let slopes = self.slopes_within(margin)?;
         let pivot: Point3<T> = points.clone().into_iter().next().ok_or(Error::Empty)?.into();
         let locals = || points.clone().into_iter().map(|point| self.sheared(point.into() - pivot));
-        let [low, high] = extent(locals())?;
+        // One pass finds the points' box, and slides each side of the frustum in until it touches.
+        let [least, most] = extent(locals().map(|p| {
+            let (behind, beyond) = (p.xy() - slopes * p.z, p.xy() + slopes * p.z);
+            SVector::from([p.x, p.y, p.z, behind.x, behind.y, beyond.x, beyond.y])
+        }))?;
+        let (low, high) = (least.xyz(), most.xyz());
         let mut center = (low + high) * real::<T>(0.5);
 
         if !self.is_orthographic() && low != high {
-            // Slide each side of the frustum in until it touches. Opposite sides then meet where
-            // the eye could stand, and the farther of the two meetings serves both.
-            let reach = |p: Vector3<T>| (slopes * p.z).push(T::zero());
-            let [_, upper] = extent(locals().map(|p| p - reach(p)))?;
-            let [lower, _] = extent(locals().map(|p| p + reach(p)))?;
-            let meetings = (lower - upper).xy().component_div(&slopes) * real::<T>(0.5);
+            // Opposite sides meet where the eye could stand, and the farther meeting serves both.
+            let (upper, lower) = (most.fixed_rows::<2>(3), least.fixed_rows::<2>(5));
+            let meetings = (lower - upper).component_div(&slopes) * real::<T>(0.5);
             let eye_z = meetings.min().min(low.z - length(high - low) * real(CLEARANCE));
-            for axis in 0..2 {
-                let start = (lower[axis] + upper[axis]) * real(0.5);
-                center[axis] = balance(locals, axis, eye_z, start);
-            }
+            center = balance(locals, eye_z, (lower + upper) * real::<T>(0.5)).push(center.z);
         }
         let shear = if self.is_orthographic() { Vector2::zeros() } else { self.shift * center.z };
         let target = pivot + self.basis.to_world((center.xy() + shear).push(-center.z));
@@ -186,6 +205,7 @@ impl<T: Real> Camera<T> {
         }
     }
 
+    #[inline]
     fn sheared(&self, offset: Vector3<T>) -> Vector3<T> {
         let local = self.basis.to_local(offset);
         let shear = if self.is_orthographic() { Vector2::zeros() } else { self.shift * local.z };
