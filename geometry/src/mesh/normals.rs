@@ -116,12 +116,21 @@ impl Mesh {
     }
 
     fn sums_at_vertices(&self) -> Vec<[f32; 3]> {
+        const BLOCK: usize = 64;
         let mut sums = memory::filled([0.0; 3], self.positions.len());
-        for indices in &self.triangles {
-            let triangle = self.shape(indices);
-            let Some(facet) = Facet::new(&triangle) else { continue };
-            for (&vertex, angle) in indices.iter().zip(facet.angles()) {
-                add(&mut sums[vertex as usize], facet.normal * angle);
+        // Each triangle is one long chain of steps. Short loops let the processor overlap many.
+        for block in self.triangles.chunks(BLOCK) {
+            let (mut normals, mut angles) = ([Vector3::zeros(); BLOCK], [[0.0; 3]; BLOCK]);
+            for ((indices, normal), cotangents) in block.iter().zip(&mut normals).zip(&mut angles) {
+                if let Some(facet) = Facet::new(&self.shape(indices)) {
+                    (*normal, *cotangents) = (facet.normal, facet.cotangents);
+                }
+            }
+            angles.as_flattened_mut().iter_mut().for_each(|angle| *angle = arccotangent(*angle));
+            for ((indices, normal), angles) in block.iter().zip(normals).zip(angles) {
+                for (&vertex, angle) in indices.iter().zip(angles) {
+                    add(&mut sums[vertex as usize], normal * angle);
+                }
             }
         }
         sums
@@ -224,19 +233,18 @@ impl Facet {
     }
 
     #[inline(always)]
-    pub fn angles(&self) -> [f32; 3] {
-        [self.angle(0), self.angle(1), self.angle(2)]
-    }
-
-    /// Returns a corner's angle to within 2e-5, and never zero, in a fraction of `atan2`'s time.
-    #[inline(always)]
     pub fn angle(&self, corner: usize) -> f32 {
-        let cotangent = self.cotangents[corner];
-        let x = 1.0 - 2.0 / (cotangent.abs() + 1.0);
-        let square = x * x;
-        // Abramowitz and Stegun's polynomial for the arctangent on −1..=1.
-        let terms = [0.020_835_1, -0.085_133, 0.180_141, -0.330_299_5, 0.999_866];
-        let arctangent = x * terms.into_iter().fold(0.0, |sum, term| sum * square + term);
-        greater(2.0 * FRAC_PI_4 - (FRAC_PI_4 + arctangent).copysign(cotangent), 1e-6)
+        arccotangent(self.cotangents[corner])
     }
+}
+
+/// Returns an angle to within 2e-5, and never zero, in a fraction of `atan2`'s time.
+#[inline(always)]
+fn arccotangent(cotangent: f32) -> f32 {
+    let x = 1.0 - 2.0 / (cotangent.abs() + 1.0);
+    let square = x * x;
+    // Abramowitz and Stegun's polynomial for the arctangent on −1..=1.
+    let terms = [0.020_835_1, -0.085_133, 0.180_141, -0.330_299_5, 0.999_866];
+    let arctangent = x * terms.into_iter().fold(0.0, |sum, term| sum * square + term);
+    greater(2.0 * FRAC_PI_4 - (FRAC_PI_4 + arctangent).copysign(cotangent), 1e-6)
 }
