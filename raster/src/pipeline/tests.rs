@@ -26,6 +26,7 @@ impl Shader<10> for Glossy<'_> {
         ([x, y, depth * w, w], varyings)
     }
 
+    #[inline(always)]
     fn fragment(&self, [u, v, .., gloss]: [Float; 10], fragment: &Fragment) -> Float4 {
         let color = fragment.sample(self.texture, Sampler::default(), Float2::new(u, v));
         if self.cuts_out {
@@ -74,7 +75,7 @@ proptest! {
         pass.draw(shader(true), Draw::triangles(54..60).with_blend(Blend::OVER))?;
         let baseline = render_at(Level::baseline(), &pass);
         for level in levels() {
-// Rounding may move a texture coordinate by a step, or far where a sliver extrapolates.
+            // Rounding may move a texture coordinate by a step, or far where a sliver extrapolates.
             let far = baseline.iter().zip(render_at(level, &pass)).filter(|(a, b)| a.abs_diff(*b) > 2).count();
             prop_assert!(far <= 8, "{far} bytes differ at {level:?}");
         }

@@ -1,0 +1,72 @@
+//! Compiling code on lanes for the processor's vector level, clear of a bug in LLVM.
+//!
+//! With AVX-512DQ, LLVM 22 (Rust 1.95) may shift an 8-lane piece of a 16-lane mask as if it were
+//! still 16 lanes wide: `kshiftrw` for `kshiftrb`. That lets in a wrong lane, and so one wrong pixel
+//! in each block. The fold matches `combineKSHIFT` in its x86 back end. There are two guards:
+//!
+//! - `Mask::blend` selects by bits, so that the optimiser has little cause to cut masks up.
+//! - Code on lanes is compiled without DQ and BW, which leaves masks only one width to be shifted
+//!   in. A build for `target-cpu=native` has those everywhere, and only the first guard.
+//!
+//! `raster/expressions` provokes the bug if both are taken away.
+
+/// Runs `work` with the widest vector instructions that this processor has.
+///
+/// Shaders get this from the pipeline; it is for lane arithmetic elsewhere. Only code that is
+/// inlined gains, so mark the closure, and the functions it calls, `#[inline(always)]`.
+///
+/// ```
+/// use graver_raster::{Float, vectorized};
+///
+/// let squares = Float::from_fn(|lane| (lane * lane) as f32);
+/// let roots = vectorized(#[inline(always)] || squares.sqrt());
+/// assert_eq!(roots.lane(3), 3.0);
+/// ```
+#[inline]
+pub fn vectorized<R>(work: impl FnOnce() -> R) -> R {
+    #[cfg(target_arch = "x86_64")]
+    return x86::vectorized(work);
+    #[cfg(not(target_arch = "x86_64"))]
+    crate::simd::dispatch!(_ => work())
+}
+
+#[cfg(target_arch = "x86_64")]
+mod x86 {
+    use fearless_simd::Simd;
+
+    use crate::simd::{level, out_of_line};
+
+    #[inline(always)]
+    pub fn vectorized<R>(work: impl FnOnce() -> R) -> R {
+        let level = level();
+        if let Some(token) = level.as_avx512() {
+            // A kernel cannot be generic over its result.
+            let mut result = None;
+            enter_avx512(
+                token,
+                #[inline(always)]
+                || result = Some(work()),
+            );
+            result.expect("the work has run")
+        } else if let Some(token) = level.as_avx2() {
+            token.vectorize(work)
+        } else {
+            out_of_line(work)
+        }
+    }
+
+    // The token proves the features, so the call needs no `unsafe`.
+    fearless_simd::kernel!(
+        #[inline(always)]
+        fn enter_avx512(_token: Avx512, work: impl FnOnce()) {
+            without_narrow_masks(work);
+        }
+    );
+
+    /// Inlined, this would take on all its caller's features.
+    #[inline(never)]
+    #[target_feature(enable = "avx512f,avx512vl,bmi1,bmi2,lzcnt,popcnt")]
+    fn without_narrow_masks(work: impl FnOnce()) {
+        work();
+    }
+}
