@@ -36,18 +36,15 @@ mod x86 {
 
     use crate::simd::{level, out_of_line};
 
+    /// The safe way in, `fearless_simd::kernel!`, cannot be generic over a result. Passing that
+    /// through an `Option` copies it, which makes the ray caster over 10% slower.
+    #[allow(unsafe_code)]
     #[inline(always)]
     pub fn vectorized<R>(work: impl FnOnce() -> R) -> R {
         let level = level();
-        if let Some(token) = level.as_avx512() {
-            // A kernel cannot be generic over its result.
-            let mut result = None;
-            enter_avx512(
-                token,
-                #[inline(always)]
-                || result = Some(work()),
-            );
-            result.expect("the work has run")
+        if level.as_avx512().is_some() {
+            // SAFETY: this level is that of an Ice Lake, which has every feature enabled below.
+            unsafe { without_narrow_masks(work) }
         } else if let Some(token) = level.as_avx2() {
             token.vectorize(work)
         } else {
@@ -55,18 +52,10 @@ mod x86 {
         }
     }
 
-    // The token proves the features, so the call needs no `unsafe`.
-    fearless_simd::kernel!(
-        #[inline(always)]
-        fn enter_avx512(_token: Avx512, work: impl FnOnce()) {
-            without_narrow_masks(work);
-        }
-    );
-
     /// Inlined, this would take on all its caller's features.
     #[inline(never)]
     #[target_feature(enable = "avx512f,avx512vl,bmi1,bmi2,lzcnt,popcnt")]
-    fn without_narrow_masks(work: impl FnOnce()) {
-        work();
+    fn without_narrow_masks<R>(work: impl FnOnce() -> R) -> R {
+        work()
     }
 }

@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use graver_raster::{Float, Float3, Mask};
+use graver_raster::{Float, Float3, Mask, vectorized};
 
 use super::bundle::Bundle;
 use super::trace::Tracer;
@@ -94,9 +94,18 @@ impl<'a> Shadows<'a> {
         Exposure { lights: &self.lights, ambient }
     }
 
+    /// Inlined, its set-up is hoisted to where every sample pays for it, with occlusion or not.
+    #[inline(never)]
+    fn openness(&self, footing: &Footing, points: [Float; 2], reach: f32) -> Float {
+        vectorized(
+            #[inline(always)]
+            || self.share_open(footing, points, reach),
+        )
+    }
+
     /// The share of a cosine-weighted spiral of short rays that meet nothing.
     #[inline(always)]
-    fn openness(&self, footing: &Footing, [x, y]: [Float; 2], reach: f32) -> Float {
+    fn share_open(&self, footing: &Footing, [x, y]: [Float; 2], reach: f32) -> Float {
         // Neighbouring pixels get far-apart turns of the spiral (Roberts's R2 sequence, 2018).
         let (column, row) = (x.floor(), y.floor());
         let twist = (column * PLASTIC[0] + row * PLASTIC[1]).fract();

@@ -66,8 +66,9 @@ impl Look<'_> {
         let to_eye = self.sensor.to_eye(surface.position);
         let mut normal = unit_or(surface.normal, to_eye);
         let mut base = surface.tint * Float4::splat(self.color);
-        let mut specular = Float3::splat(material.specular.rgb);
-        let mut emissive = Float3::splat(material.emissive.rgb);
+        let mut colors =
+            [Float3::splat(material.specular.rgb), Float3::splat(material.emissive.rgb)];
+        let [specular, emissive] = in_memory(&mut colors);
         if let Some(mapping) = mapping {
             base *= material.maps.filter(mapping);
         }
@@ -76,23 +77,23 @@ impl Look<'_> {
         }
         if let Some(mapping) = mapping {
             if let Some(map) = &material.maps.specular {
-                specular *= map.sample(mapping).xyz();
+                *specular *= map.sample(mapping).xyz();
             }
             if let Some(map) = &material.maps.emissive {
-                emissive *= map.sample(mapping).xyz();
+                *emissive *= map.sample(mapping).xyz();
             }
             if let Some((map, strength)) = &material.maps.normal {
                 normal = map.bend(normal, *strength, mapping);
             }
         }
-        let mut color = emissive * base.w;
+        let mut color = *emissive * base.w;
         if material.unlit || self.lighting.is_off {
             color += base.xyz();
         } else {
             let shininess = (material.specular.rgb != [0.0; 3]).then_some(material.shininess);
             let [diffuse, highlight] =
                 self.lighting.gather(surface.position, normal, to_eye, shininess, exposure);
-            color += base.xyz() * diffuse + specular * highlight * base.w;
+            color += base.xyz() * diffuse + *specular * highlight * base.w;
         }
         color.min(Float3::new(base.w, base.w, base.w)).extend(base.w)
     }
@@ -127,8 +128,8 @@ pub(crate) fn unit_or(vector: Float3, fallback: Float3) -> Float3 {
     (squared.gt(1e-30) & squared.is_finite()).select(vector * squared.sqrt().recip(), fallback)
 }
 
-/// For lanes that a long loop adds to. Left in registers, the compiler carries them round the loop
-/// one lane at a time, and rebuilds the vectors on every turn.
+/// For lanes that a long loop or a branch may change. Left in registers, the compiler carries them
+/// past it one lane at a time, and rebuilds the vectors afterwards.
 #[inline(always)]
 pub(crate) fn in_memory<T>(lanes: &mut T) -> &mut T {
     std::hint::black_box(lanes)
