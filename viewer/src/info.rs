@@ -49,7 +49,7 @@ struct Warning {
 }
 
 pub fn run(info: &Info, loader: &Loader<'_>) -> Result<(), Failure> {
-    let source = info.input.source();
+    let source = info.input.source()?;
     let summary = loader.import(&source, |importer, input| importer.summary(input));
     let summary = summary.map_err(|error| Failure::loading(source.name(), &error))?;
     loader.messages.warn_all(source.name(), &summary.warnings)?;

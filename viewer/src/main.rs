@@ -11,6 +11,7 @@ mod messages;
 mod output;
 mod render;
 mod source;
+mod wildcards;
 #[cfg(feature = "window")]
 mod window;
 

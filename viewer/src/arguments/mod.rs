@@ -14,7 +14,9 @@ pub use artwork::ArtworkFlags;
 pub use looking::Looking;
 
 use crate::demos::Demo;
+use crate::messages::Failure;
 use crate::source::Source;
+use crate::wildcards;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -87,8 +89,11 @@ pub struct OneInput {
 }
 
 impl OneInput {
-    pub fn source(&self) -> Source {
-        self.demo.map_or_else(|| self.input.clone().unwrap_or_default().into(), Source::Demo)
+    pub fn source(&self) -> Result<Source, Failure> {
+        Ok(match self.demo {
+            Some(demo) => Source::Demo(demo),
+            None => wildcards::expand_one(&self.input.clone().unwrap_or_default())?.into(),
+        })
     }
 }
 

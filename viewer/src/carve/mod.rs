@@ -1,6 +1,7 @@
 //! `graver carve`.
 
 mod obj;
+mod reference;
 mod stl;
 
 use graver_engrave::{CarveOptions, Relief};
@@ -10,12 +11,13 @@ use crate::arguments::Carve;
 use crate::messages::Failure;
 use crate::output::Inputs;
 use crate::source::{Loader, Source};
+use crate::wildcards;
 
 pub fn run(carve: &Carve, loader: &Loader<'_>) -> Result<(), Failure> {
     let format =
         Format::of(&carve.output).filter(|format| matches!(format, Format::Obj | Format::Stl));
     let format = format.ok_or_else(|| Failure::usage("the output must end in .stl or .obj"))?;
-    let source = Source::from(carve.input.clone());
+    let source = Source::from(wildcards::expand_one(&carve.input)?);
     let (name, messages) = (source.name(), loader.messages);
     let artwork =
         carve.artwork.artwork()?.ok_or_else(|| Failure::usage("give --text or --image"))?;

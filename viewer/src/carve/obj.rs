@@ -8,6 +8,7 @@ use graver_engrave::{Carving, Source, Warning};
 use graver_scene::nalgebra::SVector;
 use graver_scene::objparse::{Corner, Material, Mesh, Mtl, Name, Writer};
 
+use super::reference;
 use crate::messages::Failure;
 use crate::output::{self, Inputs};
 
@@ -28,11 +29,8 @@ pub fn write(path: &Path, carving: &Carving, input: &Mesh, inputs: &Inputs) -> R
 fn materials(input: &Mesh, folder: &Path) -> Vec<Material> {
     let mut materials = input.materials.clone();
     for map in materials.iter_mut().flat_map(|material| &mut material.maps) {
-        let relative = |found: &Path| {
-            pathdiff::diff_paths(found.canonicalize().ok()?, folder.canonicalize().ok()?)
-        };
-        if let Some(path) = map.found.as_deref().and_then(relative) {
-            map.path = path.as_os_str().as_encoded_bytes().into();
+        if let Some(path) = map.found.as_deref().and_then(|found| reference::to(found, folder)) {
+            map.path = path.into();
         }
     }
     let mut name = String::from("cut");

@@ -14,6 +14,7 @@ use crate::artwork::Decal;
 use crate::messages::Failure;
 use crate::output::Inputs;
 use crate::source::{Loader, Source};
+use crate::wildcards;
 use job::Job;
 use names::Names;
 
@@ -77,7 +78,14 @@ pub fn run(render: &Render, loader: &Loader<'_>) -> Result<(), Failure> {
 /// The inputs with folders searched, in a fixed order, and a failure for each part that was not.
 fn find_sources(render: &Render) -> (Vec<Source>, Vec<Failure>) {
     let (mut sources, mut failures) = (Vec::from_iter(render.demo.map(Source::Demo)), Vec::new());
+    let mut inputs = Vec::new();
     for input in &render.inputs {
+        match wildcards::expand(input) {
+            Ok(paths) => inputs.extend(paths),
+            Err(failure) => failures.push(failure),
+        }
+    }
+    for input in &inputs {
         if !input.is_dir() {
             sources.push(input.clone().into());
             continue;

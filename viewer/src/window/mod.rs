@@ -38,7 +38,7 @@ struct App<'a> {
 
 pub fn run(flags: &View, loader: &Loader<'_>) -> Result<(), Failure> {
     flags.looking.check()?;
-    let source = flags.input.source();
+    let source = flags.input.source()?;
     if flags.watch && source.path().is_none() {
         return Err(Failure::usage(
             "--watch needs a file; `graver demo NAME DIR` writes a demo out",

@@ -74,3 +74,24 @@ fn a_turntable_shows_each_side_in_one_framing() {
         assert_eq!(found.buffer().get_pixel(0, 0).0, [255; 4]);
     }
 }
+
+#[cfg(windows)]
+#[test]
+fn wildcards_in_inputs_are_expanded() {
+    let folder = Folder::new();
+    for name in ["kit [v2]/a.OBJ", "kit [v2]/b.obj", "kit [v2]/._b.obj"] {
+        folder.write(name, TRIANGLE);
+    }
+    let mut command = folder.command(&format!("render c?be.obj -o out/ {SMALL}"));
+    assert!(command.arg(r"kit [v2]\*.obj").status().unwrap().success());
+    assert_eq!(written(&folder), ["out/a.png", "out/b.png", "out/cube.png"]);
+
+    let message = text(&folder.run(&format!("render *.stl t*.obj {SMALL}"), 1).stderr);
+    assert_says(&message, "*.stl: no file matches");
+    assert_eq!(folder.picture("triangle.png").dimensions(), (80, 60));
+
+    assert_eq!(folder.info("c*.obj")["triangles"], 12);
+    assert_says(&folder.fail("info *.obj", 2), "matches 2 files");
+    // Were the text expanded, the names of files would be surplus arguments.
+    folder.succeed("carve c*.obj --text * -o star.stl");
+}

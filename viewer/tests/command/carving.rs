@@ -56,3 +56,13 @@ fn what_cannot_be_carved_is_refused() {
         assert_says(&folder.fail(&format!("carve {arguments}"), status), cause);
     }
 }
+
+#[test]
+fn an_obj_names_its_maps_as_every_system_reads_them() {
+    let folder = Folder::new();
+    folder.write("cube.mtl", format!("{CUBE_MTL}map_Kd maps\\oak.png\n"));
+    folder.write("maps/oak.png", "");
+    folder.write("out/notes.txt", "");
+    folder.succeed("carve cube.obj --text a -o out/cut.obj");
+    assert_says(&text(&folder.read("out/cut.mtl")), "map_Kd ../maps/oak.png\n");
+}
