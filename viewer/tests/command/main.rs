@@ -5,8 +5,12 @@ mod batches;
 mod carving;
 mod describing;
 mod faults;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod levels;
+mod likeness;
 mod passes;
 mod pictures;
+mod released;
 mod support;
 #[cfg(all(target_os = "linux", feature = "window"))]
 mod window;

@@ -7,9 +7,9 @@ const CAMERA: &str = "--resolution 64x48 --intrinsics 90,70,20.25,30.5 \
 
 fn words(folder: &Folder, name: &str, description: &str) -> Vec<[u8; 4]> {
     let bytes = folder.read(name);
-    let start = 10 + usize::from(u16::from_le_bytes([bytes[8], bytes[9]]));
-    assert_says(&text(&bytes[..start]), description);
-    bytes[start..].as_chunks().0.to_vec()
+    let (header, words) = npy(&bytes);
+    assert_says(&header, description);
+    words.to_vec()
 }
 
 #[test]

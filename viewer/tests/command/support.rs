@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
 use image::RgbaImage;
@@ -40,6 +40,13 @@ impl Folder {
         std::fs::write(self.path(name), content).unwrap();
     }
 
+    /// Copies in the files that lie directly in `source`.
+    pub fn copy_from(&self, source: &Path) {
+        for entry in std::fs::read_dir(source).unwrap().map(Result::unwrap) {
+            self.write(entry.file_name().to_str().unwrap(), std::fs::read(entry.path()).unwrap());
+        }
+    }
+
     pub fn read(&self, name: &str) -> Vec<u8> {
         std::fs::read(self.path(name)).unwrap()
     }
@@ -60,7 +67,12 @@ impl Folder {
 
     /// `graver` with these space-separated arguments, and no display.
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_graver"));
+        // An emulator, for a build that this machine cannot start by itself.
+        self.command_under(&std::env::var("GRAVER_RUNNER").unwrap_or_default(), arguments)
+    }
+
+    pub fn command_under(&self, runner: &str, arguments: &str) -> Command {
+        let mut command = under(runner, env!("CARGO_BIN_EXE_graver"));
         command.args(arguments.split_whitespace()).current_dir(self.0.path());
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
         command
@@ -102,8 +114,22 @@ impl Folder {
     }
 }
 
+/// `program`, started by the words of `runner` if there are any.
+pub fn under(runner: &str, program: &str) -> Command {
+    let mut words = runner.split_whitespace().chain([program]);
+    let mut command = Command::new(words.next().unwrap());
+    command.args(words);
+    command
+}
+
 pub fn text(bytes: &[u8]) -> String {
     String::from_utf8_lossy(bytes).into_owned()
+}
+
+/// A `.npy` file's header, and its four-byte values.
+pub fn npy(bytes: &[u8]) -> (String, &[[u8; 4]]) {
+    let start = 10 + usize::from(u16::from_le_bytes([bytes[8], bytes[9]]));
+    (text(&bytes[..start]), bytes[start..].as_chunks().0)
 }
 
 /// The pixels that show a hue.

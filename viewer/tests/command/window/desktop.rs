@@ -46,6 +46,8 @@ impl Desktop {
     pub fn open(arguments: &str) -> Self {
         let folder = Folder::new();
         let mut server = Command::new("Xvfb");
+        // Or it starts afresh each time xdotool leaves, and turns graver away meanwhile.
+        server.arg("-noreset");
         server.args("-displayfd 1 -screen 0 640x480x24 -nolisten tcp -nocursor -fbdir".split(' '));
         let mut server =
             Process(server.arg(folder.path("")).stdout(Stdio::piped()).spawn().unwrap());
