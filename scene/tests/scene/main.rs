@@ -8,5 +8,6 @@ mod framing;
 mod lighting;
 mod materials;
 mod passes;
+mod shadows;
 mod stl;
 mod support;

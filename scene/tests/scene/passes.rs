@@ -99,3 +99,21 @@ fn picking_finds_the_object_triangle_and_point_in_the_scenes_coordinates() {
             < 1e-5
     );
 }
+
+/// An optimised build for AVX-512 once gave two faces' normals at once, in one pixel of each block.
+#[test]
+fn every_normal_of_a_box_lies_along_an_axis() {
+    let mut scene = Scene::default();
+    scene.add(Aabb::cube([0.0; 3], 1.0).unwrap());
+    let view = Framing::default().view(&scene, [64, 48]).unwrap();
+    for method in METHODS {
+        let normals = renderer(method).passes(&scene, &view).unwrap().normals;
+        let count = |wanted: [f32; 3]| {
+            let is_near = |it: &&[f32; 3]| it.iter().zip(wanted).all(|(a, b)| (a - b).abs() < 1e-5);
+            normals.iter().filter(is_near).count()
+        };
+        let faces = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]].map(count);
+        assert!(faces.iter().all(|&pixels| pixels > 100), "{method:?}: {faces:?}");
+        assert_eq!(faces.iter().sum::<usize>() + count([0.0; 3]), normals.len(), "{method:?}");
+    }
+}
