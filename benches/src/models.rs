@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::f32::consts::{PI, TAU};
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Once;
 
 /// An indexed triangle mesh with positions only.
 #[derive(Clone, Debug, Default)]
@@ -19,12 +20,19 @@ pub fn real(name: &str) -> Option<PathBuf> {
     std::env::var_os("GRAVER_MODELS").map(|folder| Path::new(&folder).join(name))
 }
 
-/// Returns the Stanford bunny, or a lumpy ball with its size, place and triangle count.
+/// Returns the Stanford bunny, or says so and returns a lumpy ball of its size and triangle count.
 ///
 /// # Panics
 /// If `GRAVER_MODELS` is set and holds no `bunny/bunny.obj`.
 pub fn bunny() -> Model {
-    real("bunny/bunny.obj").map_or_else(lumpy_ball, |path| Model::load(&path))
+    static WARNING: Once = Once::new();
+    let Some(path) = real("bunny/bunny.obj") else {
+        WARNING.call_once(|| {
+            eprintln!("GRAVER_MODELS is not set: `bunny` and `dense` are a generated ball");
+        });
+        return lumpy_ball();
+    };
+    Model::load(&path)
 }
 
 /// Returns the bunny subdivided twice: 1.11 million triangles.

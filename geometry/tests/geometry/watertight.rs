@@ -83,17 +83,12 @@ fn packets_that_converge_on_a_vertex_all_find_it() {
 }
 
 #[test]
-#[ignore = "reads spot from GRAVER_MODELS, or else makes a stand-in of its size"]
-fn no_ray_leaks_from_spot() {
-    let mesh = std::env::var_os("GRAVER_MODELS").map_or_else(
-        || lumpy_ball(78),
-        |folder| {
-            let path = Path::new(&folder).join("spot/spot_triangulated.obj");
-            let spot =
-                tobj::load_obj(path, &tobj::LoadOptions::default()).unwrap().0.remove(0).mesh;
-            Mesh::new(spot.positions.as_chunks().0.to_vec(), spot.indices.as_chunks().0.to_vec())
-                .unwrap()
-        },
-    );
+#[ignore = "needs real models in the folder GRAVER_MODELS"]
+fn no_ray_leaks_from_a_real_model() {
+    let folder = std::env::var_os("GRAVER_MODELS").expect("GRAVER_MODELS names no real models");
+    let path = Path::new(&folder).join("spot/spot_triangulated.obj");
+    let spot = tobj::load_obj(path, &tobj::LoadOptions::default()).unwrap().0.remove(0).mesh;
+    let (positions, triangles) = (spot.positions.as_chunks().0, spot.indices.as_chunks().0);
+    let mesh = Mesh::new(positions.to_vec(), triangles.to_vec()).unwrap();
     assert!(assert_no_leaks(&mesh.welded(0.0).unwrap().mesh, 16) >= 187_424);
 }

@@ -75,10 +75,10 @@ fn models_under(path: &Path) -> Vec<PathBuf> {
 }
 
 #[test]
-#[ignore = "reads the models in GRAVER_MODELS"]
+#[ignore = "needs real models in the folder GRAVER_MODELS"]
 fn real_models_load_cleanly_and_survive_writing() {
-    let stand_in = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases/crlf");
-    let models = models_under(&std::env::var_os("GRAVER_MODELS").map_or(stand_in, PathBuf::from));
+    let folder = std::env::var_os("GRAVER_MODELS").expect("GRAVER_MODELS names no real models");
+    let models = models_under(Path::new(&folder));
     assert!(!models.is_empty());
     for path in models {
         let (loaded, obj): (Mesh, Obj) = (load(&path).unwrap(), load(&path).unwrap());

@@ -55,11 +55,9 @@ fn the_renderers_agree_on_coverage_and_colour() {
 }
 
 #[test]
-#[ignore = "reads real models from the folder in GRAVER_MODELS"]
+#[ignore = "needs real models in the folder GRAVER_MODELS"]
 fn the_renderers_agree_on_real_models() {
-    let Some(folder) = std::env::var_os("GRAVER_MODELS") else {
-        return assert_renderers_agree(&still_life(), "a stand-in");
-    };
+    let folder = std::env::var_os("GRAVER_MODELS").expect("GRAVER_MODELS names no real models");
     let folders = std::fs::read_dir(folder)
         .unwrap()
         .filter_map(|entry| entry.unwrap().path().read_dir().ok());

@@ -65,9 +65,9 @@ impl Shape {
         })
     }
 
-    /// Keenan Crane's cow from `GRAVER_MODELS`, or a stand-in.
+    /// Keenan Crane's cow from `GRAVER_MODELS`.
     pub fn spot() -> Self {
-        let Some(folder) = std::env::var_os("GRAVER_MODELS") else { return Self::lumpy() };
+        let folder = std::env::var_os("GRAVER_MODELS").expect("GRAVER_MODELS names no real models");
         let path = std::path::Path::new(&folder).join("spot/spot_triangulated.obj");
         let mut shape = Self::default();
         for line in std::fs::read_to_string(path).unwrap().lines() {

@@ -96,8 +96,8 @@ fn every_shape_wrap_and_relief_is_closed() {
 }
 
 #[test]
-#[ignore = "needs a Chinese font, such as Debian's fonts-wqy-microhei, and reads GRAVER_MODELS"]
-fn two_hundred_carves_are_closed() {
+#[ignore = "needs a Chinese font, such as Debian's fonts-wqy-microhei, and real models in GRAVER_MODELS"]
+fn two_hundred_carves_of_shapes_and_a_real_model_are_closed() {
     let seeds = std::env::var("GRAVER_SWEEP_SEEDS").unwrap_or_else(|_| "0..200".to_owned());
     let (first, end) = seeds.split_once("..").unwrap();
     sweep(first.parse().unwrap()..end.parse().unwrap(), Shape::spot(), &[&LATIN, &CHINESE]);
