@@ -55,6 +55,7 @@ fn every_instruction_set_agrees_with_the_scalar_test() {
 }
 
 #[test]
+#[cfg_attr(target_family = "wasm", ignore = "needs threads")]
 fn the_tree_is_the_same_on_any_processor_and_number_of_threads() {
     let mesh = ball(300);
     let expected = Bvh::new(&mesh);

@@ -159,6 +159,7 @@ fn a_vertex_or_an_edge_may_have_any_number_of_triangles() {
 }
 
 #[test]
+#[cfg_attr(target_family = "wasm", ignore = "needs threads")]
 fn results_do_not_depend_on_the_number_of_threads() {
     let mut random = Random::new();
     let rough = moved(&ball(200).welded(0.0).unwrap().mesh, |at| at + random.vector() * 0.01);

@@ -69,12 +69,12 @@ fn outcome<T: View + Debug>(text: &str, block_size: usize, threads: usize, limit
     on_threads(threads, || format!("{:?}", loader.parse::<T>(text)))
 }
 
-#[cfg(feature = "parallel")]
+#[cfg(all(feature = "parallel", not(target_family = "wasm")))]
 fn on_threads(threads: usize, work: impl FnOnce() -> String + Send) -> String {
     rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
 }
 
-#[cfg(not(feature = "parallel"))]
+#[cfg(any(not(feature = "parallel"), target_family = "wasm"))]
 fn on_threads(_: usize, work: impl FnOnce() -> String) -> String {
     work()
 }

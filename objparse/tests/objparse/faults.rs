@@ -111,7 +111,7 @@ fn a_failing_reader_or_a_missing_file_is_an_error() {
     let error = read::<Mesh>(text.as_bytes().chain(Broken)).map(drop).unwrap_err();
     assert!(matches!(error.kind(), ErrorKind::Io(e) if e.kind() == io::ErrorKind::ConnectionReset));
 
-    let folder = tempfile::tempdir().unwrap();
+    let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
     for path in [folder.path().join("gone.obj"), folder.path().to_owned()] {
         let error = load::<Mesh>(&path).unwrap_err();
         assert!(matches!(error.kind(), ErrorKind::Io(_)));

@@ -10,7 +10,7 @@ use tempfile::TempDir;
 
 /// Makes files that each hold their own path.
 fn tree(paths: &[&str]) -> TempDir {
-    let root = tempfile::tempdir().unwrap();
+    let root = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
     for path in paths {
         fs::create_dir_all(root.path().join(path).parent().unwrap()).unwrap();
         fs::write(root.path().join(path), path).unwrap();

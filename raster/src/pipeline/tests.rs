@@ -1,4 +1,6 @@
 //! Every vector level that this processor has draws what the baseline draws.
+//!
+//! Only x86-64 has more than one level.
 
 use fearless_simd::{Level, Simd};
 use proptest::array::{uniform4, uniform10};
@@ -51,11 +53,7 @@ fn render_at(level: Level, pass: &Pass<'_>) -> Vec<u8> {
 }
 
 fn levels() -> Vec<Level> {
-    #[cfg(target_arch = "x86_64")]
-    let between = Level::new().as_avx2().map(Simd::level);
-    #[cfg(not(target_arch = "x86_64"))]
-    let between = None;
-    between.into_iter().chain([Level::new()]).collect()
+    Level::new().as_avx2().map(Simd::level).into_iter().chain([Level::new()]).collect()
 }
 
 proptest! {

@@ -86,6 +86,7 @@ fn a_pass_that_does_not_suit_its_target_changes_nothing() {
 }
 
 #[test]
+#[cfg_attr(panic = "abort", ignore = "needs to catch a panic")]
 fn a_rasterizer_outlives_a_failing_shader() {
     let (mut rasterizer, mut word) = (Rasterizer::new(), [0]);
     let mut render =

@@ -161,6 +161,7 @@ fn a_crowded_tile_keeps_its_order() {
 }
 
 #[test]
+#[cfg_attr(target_family = "wasm", ignore = "needs threads")]
 fn the_thread_count_changes_nothing() {
     let drawings = [crowd(30_000, Mix::Replace), crowd(9000, Mix::Over), crowd(500, Mix::Replace)];
     let pass = record(&drawings, true, true);
