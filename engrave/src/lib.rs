@@ -1,4 +1,5 @@
-#![doc = include_str!("../README.md")]
+// The README's examples can be tested only with carving.
+#![cfg_attr(any(feature = "carve", not(doctest)), doc = include_str!("../README.md"))]
 #![forbid(unsafe_code)]
 
 mod artwork;
