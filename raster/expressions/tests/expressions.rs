@@ -11,7 +11,7 @@ struct Case {
     on_scalars: fn(&[f32; 6], &mut [f32; 6]),
 }
 
-#[allow(unused_variables, clippy::eq_op, clippy::if_same_then_else, reason = "it is random code")]
+#[allow(unused_variables, clippy::all, reason = "it is random code")]
 const CASES: &[Case] = &include!(concat!(env!("OUT_DIR"), "/cases.rs"));
 
 /// Describes the first lane in which the two forms differ.
