@@ -110,9 +110,10 @@ fn a_write_that_fails_leaves_the_old_file() {
     let folder = Folder::new();
     folder.write("out.png", "old");
     let before = folder.files();
-    let script = "trap '' XFSZ; ulimit -f 1; exec \"$0\" render cube.obj -o out.png";
+    let render = folder.command("render cube.obj -o out.png");
     let mut shell = std::process::Command::new("sh");
-    shell.args(["-c", script, env!("CARGO_BIN_EXE_graver")]).current_dir(folder.path(""));
+    shell.args(["-c", "trap '' XFSZ; ulimit -f 1; exec \"$0\" \"$@\""]);
+    shell.arg(render.get_program()).args(render.get_args()).current_dir(folder.path(""));
     assert_says(&text(&shell.output().unwrap().stderr), "out.png: cannot write");
     assert_eq!((folder.read("out.png"), folder.files()), (b"old".to_vec(), before));
 }
