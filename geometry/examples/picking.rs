@@ -5,17 +5,10 @@
 use std::error::Error;
 
 use graver_geometry::nalgebra::{Isometry3, Perspective3, Point3, Vector3};
-use graver_geometry::{Aabb, BoundsTree, Bvh, Ray, Sphere};
+use graver_geometry::{Aabb, Bvh, Instance, InstanceTree, Ray, Sphere};
 
 const COLUMNS: u16 = 72;
 const ROWS: u16 = 18;
-
-/// A mesh's tree, and where a copy of it stands.
-struct Object<'a> {
-    name: &'static str,
-    bvh: &'a Bvh,
-    placement: Isometry3<f32>,
-}
 
 /// Returns the ray through a pixel, from the near plane to the far one.
 fn ray_through(column: u16, row: u16) -> Result<Ray, graver_geometry::Error> {
@@ -38,28 +31,16 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let cube = Bvh::new(&Aabb::cube([0.0; 3], 1.8)?.tessellate().mesh);
     let ball = Bvh::new(&Sphere::new([0.0; 3], 1.3)?.tessellate(48, 24)?.mesh);
-    let objects = [("crate", &cube, -2.8), ("ball", &ball, 0.0), ("die", &cube, 2.8)].map(
-        |(name, bvh, x)| Object {
-            name,
+    let objects = [("crate", &cube, -2.8), ("ball", &ball, 0.0), ("die", &cube, 2.8)];
+    let mut world = InstanceTree::default();
+    for (_, bvh, x) in objects {
+        world.insert(Instance::new(
             bvh,
-            placement: Isometry3::new(Vector3::x() * x, Vector3::y() * x / 4.0),
-        },
-    );
-    let mut boxes = Vec::new();
-    for Object { bvh, placement, .. } in &objects {
-        boxes.push(bvh.bounds().ok_or("a mesh is empty")?.transformed(&placement.to_matrix())?);
+            Isometry3::new(Vector3::x() * x, Vector3::y() * x / 4.0),
+        )?)?;
     }
-    let world = BoundsTree::new(boxes)?;
-
-    // A transformed ray keeps its `t`, so hits on different objects can be compared.
-    let pick = |ray: &Ray| {
-        let (index, hit) = world.closest_hit(ray, |index, ray| {
-            let Object { bvh, placement, .. } = &objects[index as usize];
-            let hit = bvh.closest_hit(&ray.transformed(&placement.inverse().to_matrix()).ok()?)?;
-            Some((hit.t, hit))
-        })?;
-        Some((objects[index as usize].name, hit))
-    };
+    let pick =
+        |ray: &Ray| world.closest_hit(ray).map(|(index, hit)| (objects[index as usize].0, hit));
 
     for row in 0..ROWS {
         for column in 0..COLUMNS {

@@ -86,6 +86,27 @@ pub enum Error {
         /// How many it was given.
         given: usize,
     },
+    /// A tree has nothing at an index.
+    #[error("the tree holds nothing at index {index}; it was removed, or never inserted")]
+    #[non_exhaustive]
+    UnknownIndex {
+        /// What was given.
+        index: u32,
+    },
+    /// A matrix has no inverse.
+    #[error("the matrix flattens space, so it has no inverse; give no scale of zero")]
+    Singular,
+    /// A list does not have one entry for each vertex.
+    #[error("there are {given} {what} for {vertices} vertices; give one for each")]
+    #[non_exhaustive]
+    AttributeCount {
+        /// What the list holds.
+        what: &'static str,
+        /// How many it has.
+        given: usize,
+        /// How many vertices there are.
+        vertices: usize,
+    },
 }
 
 pub(crate) fn check_count(what: &'static str, count: u64, limit: usize) -> Result<(), Error> {

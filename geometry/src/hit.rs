@@ -18,6 +18,8 @@ pub struct Hit<T: Real = f32> {
     /// The side of the surface that the ray came from.
     pub side: Side,
     pub(crate) uv_source: UvSource<T>,
+    /// The longest distance that went into finding the point, which bounds its rounding.
+    pub(crate) size: T,
 }
 
 /// How to find a hit's surface coordinates. Those that are costly wait until they are asked for.
@@ -26,6 +28,7 @@ pub(crate) enum UvSource<T: Real> {
     Known([T; 2]),
     Face { face: Face, offset: Vector3<T>, size: Vector3<T> },
     Sphere,
+    Capsule { axis: Vector3<T>, share: T, radius: T },
     Plane { anchor: Point3<T> },
 }
 
@@ -35,15 +38,25 @@ impl<T: Real> Hit<T> {
     ///
     /// | Shape | `[u, v]` |
     /// |---|---|
-    /// | [`Aabb`](crate::Aabb) | 0 to 1 across the [`Face`] |
+    /// | [`Aabb`](crate::Aabb), [`Obb`](crate::Obb) | 0 to 1 across the [`Face`] |
     /// | [`Sphere`](crate::Sphere) | longitude and latitude, as [`Sphere::uv`](crate::Sphere::uv) gives them |
+    /// | [`Capsule`](crate::Capsule), [`Segment`](crate::Segment) | longitude round the axis, and 0 to 1 over the surface from the first end's tip to the second's |
     /// | [`Triangle`](crate::Triangle) | the barycentric weights of the second and third vertices |
     /// | [`Plane`](crate::Plane), [`Frustum`](crate::Frustum) | distances from the plane's own point; `u` is level, and along +X on a level plane |
+    /// | [`ConvexHull`](crate::ConvexHull) | the same on each face, from the middle of the hull's bounds |
     pub fn uv(&self) -> [T; 2] {
         match self.uv_source {
             UvSource::Known(uv) => uv,
             UvSource::Face { face, offset, size } => face.uv(&offset, &size),
             UvSource::Sphere => longitude_and_latitude(&self.normal),
+            UvSource::Capsule { axis, share, radius } => {
+                let up = unit(widen(&axis)).map_or_else(Vector3::y, narrow);
+                let [right, back] = plane_axes(&up, &Vector3::y());
+                let outward = Vector3::from([right, up, -back].map(|it| it.dot(&self.normal)));
+                let ([u, v], round) = (longitude_and_latitude(&outward), radius * T::pi());
+                let whole = round + axis.norm();
+                [u, if whole.is_zero() { v } else { (v * round + share * axis.norm()) / whole }]
+            }
             UvSource::Plane { anchor } => {
                 plane_axes(&self.normal, &Vector3::y()).map(|axis| axis.dot(&(self.point - anchor)))
             }
@@ -60,6 +73,8 @@ impl<T: Real> Hit<T> {
 }
 
 /// Where a ray meets a mesh. The point is `ray.at(hit.t)`.
+///
+/// [`Mesh::surface`](crate::Mesh::surface) gives its normal and attributes, and rays that leave it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct MeshHit {

@@ -5,13 +5,13 @@ use core::ops::RangeInclusive;
 use nalgebra::{Matrix4, Point3, Vector3};
 
 use crate::real::{check_affine, check_finite, greater, lesser};
-use crate::{Error, Real};
+use crate::{Error, Real, Side};
 
 /// The points `origin + t * direction`, for `t` in a closed range.
 ///
 /// The direction need not have unit length: `t` counts multiples of it. The range is `0..=∞`
-/// until [`with_range`](Self::with_range) changes it. There is no hidden epsilon: to skip the
-/// surface that a ray leaves, start its range above zero or filter that triangle out.
+/// until [`with_range`](Self::with_range) changes it. There is no hidden epsilon: to leave a
+/// surface without hitting it again, use [`SurfacePoint::ray`](crate::SurfacePoint::ray).
 ///
 /// ```
 /// use graver_geometry::Ray;
@@ -117,6 +117,13 @@ impl<T: Real> Ray<T> {
     #[inline(always)]
     pub(crate) fn reaches(&self, t: T) -> bool {
         (self.start <= t) & (t <= self.end) & (t.abs() < T::INFINITE)
+    }
+
+    /// Given when the ray's line enters and leaves a solid, returns the first that is in range.
+    #[inline(always)]
+    pub(crate) fn first_crossing(&self, [entry, exit]: [f64; 2]) -> Option<(f64, Side)> {
+        let crossings = [(entry, Side::Front), (exit, Side::Back)];
+        crossings.into_iter().find(|&(t, _)| self.reaches(T::narrow(t)))
     }
 
     /// Returns the part of `entry..=exit` that is in range.

@@ -76,6 +76,23 @@ pub(crate) fn greater<T: PartialOrd>(a: T, b: T) -> T {
     if a > b { a } else { b }
 }
 
+/// Returns the greatest magnitude among the coordinates.
+#[inline(always)]
+pub(crate) fn largest<T: Real>(vector: &Vector3<T>) -> T {
+    greater(greater(vector.x.abs(), vector.y.abs()), vector.z.abs())
+}
+
+/// Turns an infinity into the largest finite number of its sign.
+pub(crate) fn saturate<T: Real>(value: T) -> T {
+    let most = T::max_value().unwrap_or(T::INFINITE);
+    value.clamp(-most, most)
+}
+
+/// Returns some unit vector at a right angle to `vector`.
+pub(crate) fn perpendicular(vector: Wide) -> Wide {
+    unit(vector.cross(&Wide::ith(vector.iamin(), 1.0))).unwrap_or_else(Wide::y)
+}
+
 /// Scales `vector` to unit length, however long or short it is. Zero has no direction.
 pub(crate) fn unit(vector: Wide) -> Option<Wide> {
     let largest = vector.amax();

@@ -15,6 +15,8 @@ use crate::real::{Real, real, to_f64};
 /// assert_eq!(right.sin_cos(), (1.0, 0.0));
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 pub struct Angle<T = f32> {
     radians: T,
 }

@@ -16,10 +16,13 @@ use crate::real::Real;
 ///
 /// There is no default, since a wrong guess draws a picture that looks nearly right.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 pub struct Convention {
     signed_depth: bool,
     y_down: bool,
     left_handed: bool,
+    #[cfg_attr(feature = "serde", serde(rename = "reversed_depth"))]
     reversed: bool,
 }
 

@@ -15,9 +15,13 @@ mod projection;
 mod projector;
 mod real;
 mod screen;
+#[cfg(feature = "serde")]
+mod stored;
 mod view_matrix;
 mod viewport;
 
+#[cfg(feature = "glam-0_34")]
+pub use graver_glam as glam_0_34;
 pub use nalgebra;
 
 pub use angle::Angle;

@@ -325,6 +325,10 @@ impl<T: Real> Projection<T> {
     /// For a plane (a, b, c, d), `ax + by + cz + d` is a point's distance from it, positive
     /// inside. An infinite far plane is (0, 0, 0, 1), which every point passes.
     ///
+    /// So they face inward, and the planes of `graver-geometry`'s `Frustum` face outward. Give all
+    /// six to its `Frustum::from_inward_planes`: through `Plane::from_coefficients` and
+    /// `Frustum::new`, they cull everything.
+    ///
     /// [`Screen::planes`]: crate::Screen::planes
     #[must_use]
     pub fn planes(&self) -> [Vector4<T>; 6] {

@@ -171,6 +171,9 @@ impl<T: Real> Screen<T> {
     }
 
     /// Returns [`Projection::planes`] in the world, for culling.
+    ///
+    /// They face inward. For `graver-geometry`, use `Frustum::from_inward_planes(screen.planes())`:
+    /// through `Plane::from_coefficients` and `Frustum::new`, they cull everything.
     #[must_use]
     pub fn planes(&self) -> [Vector4<T>; 6] {
         self.projection.planes().map(|plane| {

@@ -15,7 +15,7 @@ impl Bvh {
         let mut boxes = triangle_boxes(mesh);
         let extent = PackedBox::union_of_many(&boxes);
         let split_triangles = presplit(mesh, extent, &mut boxes);
-        let mut bvh = Self { split_triangles, ..Self::over_boxes(mesh, level, extent, boxes) };
+        let mut bvh = Self::over_boxes(mesh, level, extent, boxes, split_triangles);
         // The boxes of split triangles are padded, and the bounds must be exact.
         bvh.tree.bounds = bvh.tree.bounds.map(|_| extent.to_aabb());
         bvh
@@ -23,7 +23,8 @@ impl Bvh {
 
     pub(super) fn without_splits(mesh: &Mesh, level: Level) -> Self {
         let boxes = triangle_boxes(mesh);
-        Self::over_boxes(mesh, level, PackedBox::union_of_many(&boxes), boxes)
+        let extent = PackedBox::union_of_many(&boxes);
+        Self::over_boxes(mesh, level, extent, boxes, SplitTriangles::default())
     }
 
     fn over_boxes(
@@ -31,13 +32,16 @@ impl Bvh {
         level: Level,
         extent: PackedBox,
         mut primitives: Vec<PackedBox>,
+        mut split_triangles: SplitTriangles,
     ) -> Self {
         let triangles = mesh.triangles();
         let binary = BinaryTree::new::<WIDTH>(level, extent, &mut primitives);
-        let leaf = |index: usize| {
-            let Range { start, end } = binary.leaf_ranges[index];
-            Leaf::new(mesh, primitives[start as usize..end as usize].iter().map(PackedBox::index))
+        let boxes_of = |leaf: usize| {
+            let Range { start, end } = binary.leaf_ranges[leaf];
+            &primitives[start as usize..end as usize]
         };
+        let leaf = |index: usize| Leaf::new(mesh, boxes_of(index).iter().map(PackedBox::index));
+        split_triangles.locate((0..binary.leaf_ranges.len()).map(boxes_of));
         let (tree, leaves) = parallel::join(
             triangles.len(),
             || Tree::new(level, &binary),
@@ -49,12 +53,7 @@ impl Bvh {
                 )
             },
         );
-        Self {
-            tree,
-            leaves,
-            triangles: triangles.len(),
-            split_triangles: SplitTriangles::default(),
-        }
+        Self { tree, leaves, triangles: triangles.len(), split_triangles }
     }
 }
 

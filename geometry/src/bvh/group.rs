@@ -3,9 +3,11 @@
 use fearless_simd::{f32x8, f64x8, prelude::*, u32x8};
 
 use super::collector::HitCollector;
-use super::leaf::{Leaf, certain_misses, splat};
+use super::leaf::{Leaf, certain_misses};
 use crate::shape::watertight::{Shear, edge_areas};
-use crate::tree::{LaneMask, MARGIN, MIN_DIRECTION_RATIO, SlabRay, Tree, WIDTH};
+use crate::tree::eight::splat;
+use crate::tree::ray_lanes::{RayLanes, transposed};
+use crate::tree::{LaneMask, SlabRay, Tree, WIDTH};
 use crate::{MeshHit, Ray, Side};
 
 /// The cost of testing one ray against a whole leaf, if one triangle against eight rays costs 1.
@@ -19,13 +21,11 @@ pub(super) struct RayGroup<'a, S: Simd> {
     rays: &'a [Ray; WIDTH],
     pub shear: Shear<f32x8<S>>,
     pub slab_ray: SlabRay<S>,
-    /// The origins, relative to the tree's anchor.
-    pub origins: [f32x8<S>; 3],
-    pub margins: f32x8<S>,
+    pub lanes: RayLanes<S>,
     pub limits: f32x8<S>,
-    /// Whether the directions have the same sign on each axis, and the same longest axis as the
-    /// packet. Each ray then gets exactly the hits that it would get if cast alone.
-    pub is_coherent: bool,
+    /// Whether the directions have the same longest axis as the packet. Each ray then gets exactly
+    /// the hits that it would get if cast alone.
+    pub shares_axes: bool,
 }
 
 impl<'a, S: Simd> RayGroup<'a, S> {
@@ -37,27 +37,21 @@ impl<'a, S: Simd> RayGroup<'a, S> {
         rays: &'a [Ray; WIDTH],
         axes: [usize; 3],
     ) -> Self {
-        let [x, y, z, start, along_x, along_y, along_z, limits] = transposed(simd, rays);
+        let rows @ [x, y, z, start, along_x, along_y, along_z, limits] = transposed(simd, rays);
         let (origin, direction) = ([x, y, z], [along_x, along_y, along_z]);
         let steps = [along_x.abs(), along_y.abs(), along_z.abs()];
         let z_is_longest = steps[2].simd_gt(steps[0].max(steps[1])).to_bitmask();
         let y_is_longest = steps[1].simd_gt(steps[0]).to_bitmask() & !z_is_longest;
-        let mut is_coherent =
+        let shares_axes =
             [!(y_is_longest | z_is_longest), y_is_longest, z_is_longest][axes[2]] as u8 == u8::MAX;
 
-        let origins = [x - tree.anchor.x, y - tree.anchor.y, z - tree.anchor.z];
-        let margins = origins[0].abs().max(origins[1].abs()).max(origins[2].abs()) * MARGIN;
-        let shortest = steps[0].max(steps[1]).max(steps[2]) * MIN_DIRECTION_RATIO;
+        let lanes @ RayLanes { origins, margins, reciprocals, is_negative, .. } =
+            RayLanes::new(tree, &rows);
         let zeros = [f32x8::splat(simd, 0.0); 3];
         let (mut scales, mut entry_offsets, mut exit_offsets) = (zeros, zeros, zeros);
-        let mut is_negative = [false; 3];
         for axis in 0..3 {
-            // A zero component counts as having the same sign as the other rays'.
-            is_negative[axis] = direction[axis].simd_lt(0.0).any_true();
-            is_coherent &= !(is_negative[axis] & direction[axis].simd_gt(0.0).any_true());
-            let reciprocals = 1.0 / steps[axis].max(shortest);
-            scales[axis] = reciprocals * if is_negative[axis] { -1.0 } else { 1.0 };
-            let (slack, offsets) = (reciprocals * margins, -origins[axis] * scales[axis]);
+            scales[axis] = reciprocals[axis] * if is_negative[axis] { -1.0 } else { 1.0 };
+            let (slack, offsets) = (reciprocals[axis] * margins, -origins[axis] * scales[axis]);
             (entry_offsets[axis], exit_offsets[axis]) = (offsets - slack, offsets + slack);
         }
 
@@ -74,7 +68,7 @@ impl<'a, S: Simd> RayGroup<'a, S> {
             origin: [origin[x], origin[y], origin[z]],
             direction: [direction[x], direction[y], direction[z]],
         };
-        Self { first, rays, shear, slab_ray, origins, margins, limits, is_coherent }
+        Self { first, rays, shear, slab_ray, lanes, limits, shares_axes }
     }
 
     /// Returns a ray with its index in the batch.
@@ -237,23 +231,4 @@ fn widen<S: Simd>(vector: f32x8<S>) -> f64x8<S> {
 fn narrow<S: Simd>(vector: f64x8<S>) -> f32x8<S> {
     let (low, high) = vector.simd.split_f64x8(vector);
     low.narrow(high)
-}
-
-/// Returns each of a ray's eight numbers as a vector over the rays.
-#[inline(always)]
-fn transposed<S: Simd>(simd: S, rays: &[Ray; WIDTH]) -> [f32x8<S>; 8] {
-    let mut rows = [f32x8::splat(simd, 0.0); 8];
-    for (row, &Ray { origin, start, direction, end }) in rows.iter_mut().zip(rays) {
-        let numbers =
-            [origin.x, origin.y, origin.z, start, direction.x, direction.y, direction.z, end];
-        *row = f32x8::load_array(simd, numbers);
-    }
-    // Three rounds of interleaving transpose an 8 × 8 matrix.
-    for _ in 0..3 {
-        let old = rows;
-        for pair in 0..4 {
-            (rows[2 * pair], rows[2 * pair + 1]) = old[pair].interleave(old[pair + 4]);
-        }
-    }
-    rows
 }

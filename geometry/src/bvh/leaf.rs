@@ -3,9 +3,11 @@
 use core::ops::ControlFlow;
 
 use fearless_simd::{f32x8, mask32x8, prelude::*, u32x8};
+use nalgebra::Point3;
 
 use super::collector::HitCollector;
 use crate::shape::watertight::{Crossing, Shear, edge_areas};
+use crate::tree::eight::{Vectors, splat};
 use crate::tree::{LaneMask, PackedBox, WIDTH};
 use crate::{Mesh, MeshHit, Ray, Triangle};
 
@@ -38,11 +40,28 @@ impl Leaf {
     /// Yields each triangle with its index in the mesh.
     #[inline]
     pub fn shapes(&self) -> impl Iterator<Item = (u32, Triangle)> {
-        (0..WIDTH).take_while(|&lane| self.triangles[lane] != VACANT).map(|lane| {
-            let [x, y, z] = &self.coordinates;
-            let vertex = |corner: usize| [x[corner][lane], y[corner][lane], z[corner][lane]].into();
-            (self.triangles[lane], Triangle { vertices: [vertex(0), vertex(1), vertex(2)] })
-        })
+        (0..WIDTH)
+            .take_while(|&lane| self.triangles[lane] != VACANT)
+            .map(|lane| (self.triangles[lane], self.shape(lane)))
+    }
+
+    #[inline(always)]
+    pub fn shape(&self, lane: usize) -> Triangle {
+        let [x, y, z] = &self.coordinates;
+        let vertex = |corner: usize| [x[corner][lane], y[corner][lane], z[corner][lane]].into();
+        Triangle { vertices: [vertex(0), vertex(1), vertex(2)] }
+    }
+
+    /// Returns each corner of the triangles, measured from `origin`.
+    #[inline(always)]
+    pub fn corners<S: Simd>(&self, simd: S, origin: Point3<f32>) -> [Vectors<S>; 3] {
+        let mut corners = [splat(simd, origin.into()); 3];
+        for (corner, vectors) in corners.iter_mut().enumerate() {
+            for (axis, coordinate) in vectors.iter_mut().enumerate() {
+                *coordinate = self.load(simd, axis, corner) - *coordinate;
+            }
+        }
+        corners
     }
 
     pub fn extent(&self) -> PackedBox {
@@ -110,11 +129,6 @@ impl Leaf {
         }
         ControlFlow::Continue(())
     }
-}
-
-#[inline(always)]
-pub(super) fn splat<S: Simd>(simd: S, [x, y, z]: [f32; 3]) -> [f32x8<S>; 3] {
-    [f32x8::splat(simd, x), f32x8::splat(simd, y), f32x8::splat(simd, z)]
 }
 
 /// Returns the lanes whose edge areas have opposite signs. Zeros and NaNs prove nothing.

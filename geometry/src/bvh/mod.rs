@@ -2,31 +2,46 @@
 
 mod beam;
 mod build;
+mod closest;
 mod collector;
+mod collide;
+mod collider;
 mod filter;
 mod group;
+mod inside;
+mod instance;
+mod instance_tree;
 mod leaf;
+mod multipole;
+mod overlap;
 mod packet;
+mod pairs;
 mod piece;
+mod placed;
 mod presplit;
-mod proximity;
 mod rays;
+mod search;
 mod single;
+mod solid;
 #[cfg(test)]
 mod tests;
 
 use alloc::vec::Vec;
 use core::fmt;
 
+pub use closest::MeshPoint;
+pub use collider::Collider;
+pub use instance::Instance;
+pub use instance_tree::InstanceTree;
 use leaf::Leaf;
 use presplit::SplitTriangles;
-pub use proximity::MeshPoint;
+pub use solid::Solid;
 
 use crate::error::check_same_count;
 use crate::tree::{Tree, WIDTH, best_level};
 use crate::{Aabb, Error, Mesh, parallel};
 
-/// A bounding volume hierarchy that answers ray, distance and overlap queries on a [`Mesh`].
+/// A bounding volume hierarchy that answers ray, distance and collision queries on a [`Mesh`].
 ///
 /// It is watertight: no ray passes between triangles that meet at equal positions. A hit is the one
 /// that [`Triangle::intersect`](crate::Triangle::intersect) finds, bit for bit, on any processor

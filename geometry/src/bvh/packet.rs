@@ -1,7 +1,7 @@
 //! Casting runs of coherent rays together.
 //!
-//! A packet traverses the tree once, as an interval ray that bounds all of its rays (Boulos, Wald
-//! and Shirley, 2006). Each box that the interval ray hits is then tested against the real rays. If
+//! A packet traverses the tree once, as an interval ray that bounds all of its rays.
+//! Each box that the interval ray hits is then tested against the real rays. If
 //! few of them hit it, they continue one at a time, so incoherent rays lose little.
 
 use fearless_simd::{f32x8, prelude::*};
@@ -11,7 +11,8 @@ use super::collector::HitCollector;
 use super::group::RayGroup;
 use crate::memory::{CACHE_LINE, prefetch};
 use crate::shape::watertight::frame_axes;
-use crate::tree::{LaneMask, NodeRef, Order, SlabRay, StackStorage, WIDTH, dispatch};
+use crate::tree::ray_lanes::interval_ray;
+use crate::tree::{LaneMask, NodeRef, Order, StackStorage, WIDTH, dispatch};
 use crate::{Bvh, Ray};
 
 /// How many groups of eight rays make a packet.
@@ -78,7 +79,10 @@ impl Bvh {
             RayGroup::new(simd, &self.tree, first, &rays[0], axes),
             RayGroup::new(simd, &self.tree, first + WIDTH, &rays[1], axes),
         ];
-        let Some(bound) = interval_ray(simd, &groups) else { return false };
+        if !(groups[0].shares_axes && groups[1].shares_axes) {
+            return false;
+        }
+        let Some(bound) = interval_ray([&groups[0].lanes, &groups[1].lanes]) else { return false };
 
         let mut beam = None;
         let mut stack = storage.stack(self.tree.depth, Order::NearestFirst);
@@ -153,36 +157,4 @@ impl Bvh {
 #[inline(always)]
 fn farthest<S: Simd>([low, high]: &[RayGroup<'_, S>; GROUPS]) -> f32 {
     low.limits.max(high.limits).reduce_max()
-}
-
-/// Returns an interval ray: it enters each box no later than any ray, and leaves it no sooner.
-///
-/// That holds for times from zero on, if the rays go the same way along each axis.
-#[inline(always)]
-fn interval_ray<S: Simd>(simd: S, [low, high]: &[RayGroup<'_, S>; GROUPS]) -> Option<SlabRay<S>> {
-    let start = low.slab_ray.start.min(high.slab_ray.start).reduce_min();
-    if start < 0.0
-        || !(low.is_coherent && high.is_coherent)
-        || low.slab_ray.is_negative != high.slab_ray.is_negative
-    {
-        return None;
-    }
-    let mut bound = SlabRay { start: f32x8::splat(simd, start), ..low.slab_ray };
-    for axis in 0..3 {
-        // Mirror the axis so that directions are positive. The greatest origin with the greatest
-        // direction then enters first.
-        let sign = if bound.is_negative[axis] { -1.0 } else { 1.0 };
-        let (reciprocals, other_reciprocals) =
-            (low.slab_ray.entry_scales[axis].abs(), high.slab_ray.entry_scales[axis].abs());
-        let (origins, other_origins) = (low.origins[axis] * sign, high.origins[axis] * sign);
-        let min_reciprocal = reciprocals.min(other_reciprocals).reduce_min();
-        let max_reciprocal = reciprocals.max(other_reciprocals).reduce_max();
-        let max_origin = (origins + low.margins).max(other_origins + high.margins).reduce_max();
-        let min_origin = (origins - low.margins).min(other_origins - high.margins).reduce_min();
-        bound.entry_scales[axis] = f32x8::splat(simd, min_reciprocal * sign);
-        bound.entry_offsets[axis] = f32x8::splat(simd, -max_origin * min_reciprocal);
-        bound.exit_scales[axis] = f32x8::splat(simd, max_reciprocal * sign);
-        bound.exit_offsets[axis] = f32x8::splat(simd, -min_origin * max_reciprocal);
-    }
-    Some(bound)
 }

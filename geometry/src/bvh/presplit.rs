@@ -11,7 +11,7 @@ use nalgebra::ComplexField;
 
 use super::piece::Piece;
 use crate::tree::{MARGIN, PackedBox};
-use crate::{Mesh, parallel};
+use crate::{Aabb, Mesh, parallel};
 
 /// There is at most one extra box for this many triangles, which bounds the tree's memory.
 const TRIANGLES_PER_EXTRA_BOX: usize = 12;
@@ -30,22 +30,58 @@ pub(super) fn max_boxes(triangles: usize) -> usize {
     triangles + triangles / TRIANGLES_PER_EXTRA_BOX
 }
 
-/// The triangles that have several boxes, as one bit for each triangle up to the last of them.
+/// The triangles that have several boxes.
 #[derive(Clone, Default)]
-pub(super) struct SplitTriangles(Vec<u8>);
+pub(super) struct SplitTriangles {
+    /// One for each triangle, up to the last that is split.
+    bits: Vec<u8>,
+    /// In order of triangle.
+    copies: Vec<LeafCopy>,
+}
+
+/// One place where the tree holds a split triangle, and the box of the piece that put it there.
+#[derive(Clone, Copy)]
+pub(super) struct LeafCopy {
+    triangle: u32,
+    pub leaf: u32,
+    pub lane: u8,
+    pub piece: Aabb,
+}
 
 impl SplitTriangles {
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.bits.is_empty()
     }
 
     #[inline(always)]
     pub fn contains(&self, triangle: u32) -> bool {
-        self.0.get(triangle as usize / 8).is_some_and(|bits| bits >> (triangle % 8) & 1 != 0)
+        self.bits.get(triangle as usize / 8).is_some_and(|bits| bits >> (triangle % 8) & 1 != 0)
+    }
+
+    /// Notes where the pieces have gone, given the boxes in each leaf.
+    pub fn locate<'a>(&mut self, leaves: impl Iterator<Item = &'a [PackedBox]>) {
+        if self.is_empty() {
+            return;
+        }
+        for (leaf, boxes) in (0..).zip(leaves) {
+            for (lane, packed) in (0..).zip(boxes) {
+                let triangle = packed.index();
+                if self.contains(triangle) {
+                    self.copies.push(LeafCopy { triangle, leaf, lane, piece: packed.to_aabb() });
+                }
+            }
+        }
+        self.copies.sort_by_key(|copy| copy.triangle);
+        self.copies.shrink_to_fit();
+    }
+
+    pub fn copies(&self, triangle: u32) -> impl Iterator<Item = &LeafCopy> {
+        let first = self.copies.partition_point(|copy| copy.triangle < triangle);
+        self.copies[first..].iter().take_while(move |copy| copy.triangle == triangle)
     }
 
     pub fn memory(&self) -> usize {
-        self.0.capacity()
+        self.bits.capacity() + self.copies.capacity() * size_of::<LeafCopy>()
     }
 }
 
@@ -69,7 +105,7 @@ pub(super) fn presplit(
         // The last piece takes the place of the whole.
         boxes.swap_remove(triangle);
     }
-    SplitTriangles(bits)
+    SplitTriangles { bits, copies: Vec::new() }
 }
 
 /// Returns the triangles to split, in ascending order, each with its number of pieces.

@@ -141,7 +141,7 @@ impl Bvh {
     }
 }
 
-fn cleared<'a, T: Copy + Default>(rays: &[Ray], hits: &'a mut [T]) -> &'a mut [T] {
+pub(super) fn cleared<'a, T: Copy + Default>(rays: &[Ray], hits: &'a mut [T]) -> &'a mut [T] {
     assert_eq!(rays.len(), hits.len(), "a batch needs one place in `hits` for each ray");
     hits.fill(T::default());
     hits

@@ -6,7 +6,9 @@ mod facet;
 mod flat_faces;
 mod normals;
 mod smoothing;
+mod tangents;
 mod tessellate;
+mod vertices;
 mod weld;
 
 use alloc::vec::Vec;
@@ -16,6 +18,7 @@ pub use creases::Normals;
 use nalgebra::Matrix4;
 pub use smoothing::{CreaseAngle, Smoothing};
 pub use tessellate::Tessellation;
+pub use vertices::Vertices;
 pub use weld::Welded;
 
 use crate::error::check_count;

@@ -5,10 +5,11 @@ use core::ops::RangeInclusive;
 
 use nalgebra::{Matrix4, Point3, Vector3};
 
-use super::overlap::{View, impl_shape};
+use crate::collide::{View, impl_shape};
 use crate::hit::UvSource;
 use crate::real::{
-    Affine, check_finite, check_length, greater, lesser, narrow, widen, widen_point,
+    Affine, Wide, check_finite, check_length, greater, largest, lesser, narrow, saturate, widen,
+    widen_point,
 };
 use crate::{Error, Face, Hit, Ray, Real, Shape, Side};
 
@@ -86,6 +87,12 @@ impl<T: Real> Aabb<T> {
     #[inline]
     pub(crate) fn at(point: Point3<T>) -> Self {
         Self { min: point, max: point }
+    }
+
+    /// Rounds the corners to `T`, and keeps them finite.
+    pub(crate) fn saturating(min: Wide, max: Wide) -> Self {
+        let corner = |wide: Wide| narrow::<T>(wide).map(saturate).into();
+        Self { min: corner(min), max: corner(max) }
     }
 
     /// Returns the corner with the lowest coordinates.
@@ -166,7 +173,8 @@ impl<T: Real> Aabb<T> {
         // Push the point far out along the normal, so that clamping puts it exactly on the face.
         let point = self.closest_point(ray.at(t) + normal * T::max_value()?);
         let uv_source = UvSource::Face { face, offset: point - self.min, size: self.size() };
-        Some(Hit { t: t + T::zero(), point, normal, side: Side::front_if(enters), uv_source })
+        let (side, size) = (Side::front_if(enters), largest(&self.size()));
+        Some(Hit { t: t + T::zero(), point, normal, side, uv_source, size })
     }
 
     /// Returns the part of the ray's range that lies in the box.

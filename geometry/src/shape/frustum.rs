@@ -2,7 +2,7 @@
 
 use core::ops::RangeInclusive;
 
-use nalgebra::{Matrix4, Point3};
+use nalgebra::{Matrix4, Point3, Vector4};
 
 use crate::real::{Wide, narrow, widen, widen_point};
 use crate::{Aabb, Error, Hit, Plane, Ray, Real, Shape, Side};
@@ -55,7 +55,9 @@ struct Span {
 }
 
 impl<T: Real> Frustum<T> {
-    /// Makes the solid behind six planes, whose normals point outward.
+    /// Makes the solid behind six planes, whose normals point outward. For those of
+    /// `graver-projection`, which face the other way, use
+    /// [`from_inward_planes`](Self::from_inward_planes).
     pub fn new(planes: [Plane<T>; 6]) -> Self {
         Self { planes, count: 6 }
     }
@@ -71,7 +73,20 @@ impl<T: Real> Frustum<T> {
         }
         let [x, y, z, w] = [0, 1, 2, 3].map(|row| matrix.row(row).transpose().map(T::widen));
         let low = if depth == DepthRange::ZeroToOne { -z } else { -z - w };
-        let mut rows = [-x - w, x - w, -y - w, y - w, low, z - w];
+        Self::from_outward_rows([-x - w, x - w, -y - w, y - w, low, z - w])
+    }
+
+    /// Makes the solid in which `ax + by + cz + d` is positive or zero for each of six planes
+    /// `[a, b, c, d]`, as `Screen::planes` and `Projection::planes` of `graver-projection` give
+    /// them. One of the last two may be `[0, 0, 0, 1]`, for a far plane at infinity.
+    ///
+    /// # Errors
+    /// If a number is not finite, or another plane has no normal.
+    pub fn from_inward_planes(planes: [impl Into<[T; 4]>; 6]) -> Result<Self, Error> {
+        Self::from_outward_rows(planes.map(|plane| -Vector4::from(plane.into().map(T::widen))))
+    }
+
+    fn from_outward_rows(mut rows: [Vector4<f64>; 6]) -> Result<Self, Error> {
         let endless = (4..6).find(|&end| rows[end].xyz() == Wide::zeros() && rows[end].w < 0.0);
         if let Some(end) = endless {
             rows[end] = rows[end ^ 1];

@@ -1,21 +1,25 @@
-//! Exact shapes. Each is a closed set, is validated by its constructor, and uses no epsilon.
+//! Exact shapes. Each is a closed set, and is validated by its constructor.
 
 mod aabb;
-mod closest;
+mod capsule;
+pub(crate) mod chord;
 mod frustum;
-mod overlap;
+mod hull;
+mod obb;
 mod plane;
+mod quickhull;
+mod segment;
+mod solid;
 mod sphere;
-mod sweep;
 mod triangle;
 pub(crate) mod watertight;
 
 pub use aabb::Aabb;
-pub(crate) use closest::closest_weights;
+pub use capsule::Capsule;
 pub use frustum::{Containment, DepthRange, Frustum};
-pub use overlap::Shape;
-pub(crate) use overlap::{View, Viewed};
+pub use hull::ConvexHull;
+pub use obb::Obb;
 pub use plane::Plane;
+pub use segment::Segment;
 pub use sphere::Sphere;
-pub use sweep::{Contact, Obstacle};
 pub use triangle::Triangle;

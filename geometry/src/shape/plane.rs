@@ -2,9 +2,9 @@
 
 use nalgebra::{Point3, Vector3};
 
-use super::overlap::{View, impl_shape};
+use crate::collide::{View, impl_shape};
 use crate::hit::{UvSource, plane_axes};
-use crate::real::{Wide, check_finite, narrow, unit, widen, widen_point};
+use crate::real::{Wide, check_finite, largest, narrow, unit, widen, widen_point};
 use crate::{Error, Hit, Ray, Real, Side};
 
 /// An endless sheet of no thickness. Its front is the side that its normal points to.
@@ -54,6 +54,10 @@ impl<T: Real> Plane<T> {
     }
 
     /// Makes the plane `ax + by + cz + d = 0`, which faces along `(a, b, c)`.
+    ///
+    /// Beware that `graver-projection`'s `planes` face inward, and a [`Frustum`](crate::Frustum)'s
+    /// outward: joined through here, they cull everything. Give them to
+    /// [`Frustum::from_inward_planes`](crate::Frustum::from_inward_planes).
     ///
     /// # Errors
     /// If a number is not finite, or `a`, `b` and `c` are all zero.
@@ -122,7 +126,8 @@ impl<T: Real> Plane<T> {
     #[inline(always)]
     pub(crate) fn hit(&self, ray: &Ray<T>, t: T, side: Side) -> Hit<T> {
         let uv_source = UvSource::Plane { anchor: self.point };
-        Hit { t: t + T::zero(), point: ray.at(t), normal: self.normal, side, uv_source }
+        let size = largest(&(self.point - ray.origin)) + largest(&ray.direction) * t.abs();
+        Hit { t: t + T::zero(), point: ray.at(t), normal: self.normal, side, uv_source, size }
     }
 
     /// Returns the signed distance of `point`, times the length of `scaled_normal`.

@@ -1,17 +1,15 @@
 //! Spheres.
-//!
-//! For one that is small and far, `b² − 4ac` cancels, so the discriminant comes from the line's
-//! distance to the centre instead (Haines and others, Ray Tracing Gems, 2019).
 
 use core::hint::cold_path;
 use core::ops::RangeInclusive;
 
-use nalgebra::{ComplexField, Point3};
+use nalgebra::Point3;
 
-use super::overlap::{View, impl_shape};
+use super::chord::Chord;
+use crate::collide::{View, impl_shape};
 use crate::hit::{UvSource, longitude_and_latitude};
 use crate::real::{
-    Wide, check_finite, check_length, greater, lesser, narrow, unit, widen, widen_point,
+    check_finite, check_length, greater, narrow, saturate, unit, widen, widen_point,
 };
 use crate::{Aabb, Error, Hit, Ray, Real, Shape, Side};
 
@@ -62,7 +60,7 @@ impl<T: Real> Sphere<T> {
     /// normal faces the ray.
     #[inline]
     pub fn intersect(&self, ray: &Ray<T>) -> Option<Hit<T>> {
-        let chord = Chord::new(self, ray)?;
+        let chord = self.chord(ray)?;
         let entry = chord.entry();
         let (wide, side) = if T::narrow(entry) >= ray.start {
             (entry, Side::Front)
@@ -76,13 +74,20 @@ impl<T: Real> Sphere<T> {
         }
         let normal = narrow(chord.normal(wide, side));
         let point = self.center + normal * self.radius;
-        Some(Hit { t: t + T::zero(), point, normal, side, uv_source: UvSource::Sphere })
+        Some(Hit {
+            t: t + T::zero(),
+            point,
+            normal,
+            side,
+            uv_source: UvSource::Sphere,
+            size: self.radius,
+        })
     }
 
     /// Returns the part of the ray's range that lies in the sphere.
     #[inline]
     pub fn interval(&self, ray: &Ray<T>) -> Option<RangeInclusive<T>> {
-        let chord = Chord::new(self, ray)?;
+        let chord = self.chord(ray)?;
         let (entry, exit) = (chord.entry(), chord.exit());
         // Rounding may put a tangent's ends out of order.
         ray.clip(T::narrow(entry), T::narrow(greater(entry, exit)))
@@ -126,11 +131,16 @@ impl<T: Real> Sphere<T> {
 
     /// Returns the smallest box round the sphere, to within rounding.
     pub fn bounds(&self) -> Aabb<T> {
-        let largest = T::max_value().unwrap_or(T::INFINITE);
         Aabb {
-            min: self.center.map(|middle| greater(middle - self.radius, -largest)),
-            max: self.center.map(|middle| lesser(middle + self.radius, largest)),
+            min: self.center.map(|middle| saturate(middle - self.radius)),
+            max: self.center.map(|middle| saturate(middle + self.radius)),
         }
+    }
+
+    #[inline(always)]
+    fn chord(&self, ray: &Ray<T>) -> Option<Chord> {
+        let to_center = widen_point(self.center) - widen_point(ray.origin);
+        Chord::new::<T>(to_center, self.radius.widen(), widen(&ray.direction))
     }
 }
 
@@ -138,81 +148,3 @@ impl_shape!(Sphere, |it| View::Sphere {
     center: widen_point(it.center),
     radius: it.radius.widen()
 });
-
-/// The part of a ray's line that lies in a sphere.
-struct Chord {
-    to_center: Wide,
-    direction: Wide,
-    speed_squared: f64,
-    radius: f64,
-    /// Whether double precision has digits to spare for the textbook formulas, which are quicker.
-    is_near: bool,
-    /// The power of the origin: negative if it is inside.
-    power: f64,
-    /// The `t` of the chord's middle, times the direction's squared length.
-    middle: f64,
-    /// Half the chord's length, on the same scale.
-    half: f64,
-}
-
-impl Chord {
-    #[inline(always)]
-    fn new<T: Real>(sphere: &Sphere<T>, ray: &Ray<T>) -> Option<Self> {
-        // The squared distance, in radii, up to which the textbook formulas are accurate enough.
-        const NEAR: f64 = (1 << 20) as f64;
-        let to_center = widen_point(sphere.center) - widen_point(ray.origin);
-        let (direction, radius) = (widen(&ray.direction), sphere.radius.widen());
-        let (middle, power) =
-            (direction.dot(&to_center), to_center.norm_squared() - radius * radius);
-        let speed_squared = direction.norm_squared();
-        let is_near = T::WIDENS && power < NEAR * (radius * radius);
-        let discriminant = if is_near {
-            middle * middle - speed_squared * power
-        } else {
-            if T::WIDENS {
-                cold_path();
-            }
-            radius * radius * speed_squared - direction.cross(&to_center).norm_squared()
-        };
-        if discriminant < 0.0 {
-            return None;
-        }
-        let half = ComplexField::sqrt(discriminant);
-        Some(Self { to_center, direction, speed_squared, radius, is_near, power, middle, half })
-    }
-
-    /// The root nearer to the origin is computed from the product of the roots, since a difference
-    /// would cancel. Its sign is then right however close the origin is to the surface.
-    #[inline(always)]
-    fn entry(&self) -> f64 {
-        if self.middle > 0.0 {
-            return self.power / (self.middle + self.half);
-        }
-        cold_path();
-        (self.middle - self.half) / self.speed_squared
-    }
-
-    #[inline(always)]
-    fn exit(&self) -> f64 {
-        let behind = self.middle - self.half;
-        if self.middle <= 0.0 && behind < 0.0 {
-            return self.power / behind;
-        }
-        (self.middle + self.half) / self.speed_squared
-    }
-
-    #[inline(always)]
-    fn normal(&self, t: f64, side: Side) -> Wide {
-        let Self { to_center, direction, radius, half, .. } = *self;
-        if self.is_near {
-            return (direction * t - to_center) * radius.recip();
-        }
-        // Far away, `t` has too few digits to place a point on the sphere.
-        let scale = radius * self.speed_squared;
-        let along = if side == Side::Front { -half } else { half };
-        if scale == 0.0 {
-            return direction / -direction.norm();
-        }
-        (direction.cross(&direction.cross(&to_center)) + direction * along) / scale
-    }
-}

@@ -2,11 +2,10 @@
 
 use nalgebra::{Point3, Vector3};
 
-use super::closest::closest_weights;
-use super::overlap::{View, impl_shape};
 use super::watertight::{Crossing, Shear, edge_areas, frame_axes, signs_differ};
+use crate::collide::{View, closest_weights, impl_shape};
 use crate::hit::UvSource;
-use crate::real::{Wide, check_finite, narrow, unit, widen_point};
+use crate::real::{Wide, check_finite, largest, narrow, unit, widen_point};
 use crate::{Aabb, Error, Hit, Ray, Real};
 
 /// A triangle with its edges. Its vertices run counter-clockwise seen from its front.
@@ -98,7 +97,8 @@ impl<T: Real> Triangle<T> {
         let length = cross.norm();
         let normal = if length > 0.0 { cross * length.recip() } else { facing(ray, side) };
         let (point, uv_source) = (a + (b - a) * u + (c - a) * v, UvSource::Known([u, v]));
-        Some(Hit { t: crossing.t, point, normal: narrow(normal), side, uv_source })
+        let size = largest(&(b - a)) + largest(&(c - a));
+        Some(Hit { t: crossing.t, point, normal: narrow(normal), side, uv_source, size })
     }
 
     /// Whether `point` lies exactly on the triangle. For a tolerance, use

@@ -6,10 +6,16 @@
 mod bins;
 mod bounds_tree;
 mod build;
+mod bundle;
 mod collapse;
+mod edit;
+pub(crate) mod eight;
 mod level;
 mod node;
 mod packed_box;
+mod probe;
+pub(crate) mod ray_lanes;
+mod region;
 mod slab;
 mod split;
 mod stack;
@@ -20,20 +26,23 @@ use alloc::vec::Vec;
 
 pub use bounds_tree::BoundsTree;
 pub(crate) use build::BinaryTree;
+pub(crate) use bundle::RUN;
 use fearless_simd::Level;
 pub(crate) use level::{best_level, dispatch};
-use nalgebra::{Point3, Vector3};
+use nalgebra::Point3;
 pub(crate) use node::{ChildHits, LaneMask, MARGIN, Node, NodeRef, WIDTH};
 pub(crate) use packed_box::PackedBox;
+pub(crate) use probe::Probe;
+pub use region::Region;
+pub(crate) use region::Searched;
 pub(crate) use slab::{MIN_DIRECTION_RATIO, SlabRay};
 pub(crate) use stack::{Order, Stack, StackStorage};
 
-use crate::real::greater;
 use crate::{Aabb, memory};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Tree {
-    /// The root comes first, and every node before its children. There is always a root.
+    /// There is always a root, which comes first. Until an edit, every node precedes its children.
     pub nodes: Vec<Node>,
     /// The point of the bounds that is nearest to the origin. Measuring from it keeps the margins
     /// thin round a mesh that is far away.
@@ -58,21 +67,15 @@ impl Tree {
 
     /// Sets every box from those of the leaves.
     pub fn fit(&mut self, leaves: &[PackedBox]) {
-        self.bounds = leaves.iter().copied().reduce(PackedBox::union).map(PackedBox::to_aabb);
+        self.bounds = packed_box::union_of(leaves).to_bounds();
         self.anchor = self.bounds.map_or(self.anchor, |bounds| bounds.closest_point([0.0; 3]));
         let mut extents = vec![PackedBox::EMPTY; self.nodes.len()];
         for (index, node) in self.nodes.iter_mut().enumerate().rev() {
-            node.planes = [[[f32::INFINITY; WIDTH], [f32::NEG_INFINITY; WIDTH]]; 3];
-            let children = node.children.into_iter().take_while(|&child| child != NodeRef::NONE);
-            for (lane, child) in children.enumerate() {
+            node.planes = Node::EMPTY.planes;
+            for (lane, child) in node.children().enumerate() {
                 let extent = if child.is_leaf() { leaves } else { &extents }[child.index()];
                 extents[index] = extents[index].union(extent);
-                let Aabb { min, max } = extent.to_aabb();
-                let (low, high) = (min - self.anchor, max - self.anchor);
-                let margin = MARGIN * greater(largest(&low), largest(&high));
-                for (axis, planes) in node.planes.iter_mut().enumerate() {
-                    (planes[0][lane], planes[1][lane]) = (low[axis] - margin, high[axis] + margin);
-                }
+                node.set_box(lane, extent, self.anchor);
             }
         }
     }
@@ -89,9 +92,4 @@ fn depth_of(nodes: &[[NodeRef; WIDTH]]) -> usize {
         depths[index] = deepest.unwrap_or(&0) + 1;
     }
     depths[0]
-}
-
-#[inline(always)]
-fn largest(vector: &Vector3<f32>) -> f32 {
-    greater(greater(vector.x.abs(), vector.y.abs()), vector.z.abs())
 }

@@ -1,5 +1,12 @@
 //! The nodes of the wide tree, references to them, and masks of their lanes.
 
+use fearless_simd::{prelude::*, u32x8};
+use nalgebra::Point3;
+
+use super::packed_box::PackedBox;
+use crate::Aabb;
+use crate::real::{greater, largest};
+
 /// The children of a node, and the lanes of a vector.
 pub(crate) const WIDTH: usize = 8;
 
@@ -42,11 +49,55 @@ pub(crate) struct Node {
     pub children: [NodeRef; WIDTH],
 }
 
+impl Node {
+    pub const EMPTY: Self = Self {
+        planes: [[[f32::INFINITY; WIDTH], [f32::NEG_INFINITY; WIDTH]]; 3],
+        children: [NodeRef::NONE; WIDTH],
+    };
+
+    /// Yields the children, which fill the first lanes.
+    #[inline]
+    pub fn children(&self) -> impl Iterator<Item = NodeRef> + use<> {
+        self.children.into_iter().take_while(|&child| child != NodeRef::NONE)
+    }
+
+    #[inline(always)]
+    pub fn occupied<S: Simd>(&self, simd: S) -> LaneMask {
+        let children = u32x8::load_array(simd, self.children.map(|child| child.0));
+        LaneMask(children.simd_ne(NodeRef::NONE.0).to_bitmask() as u32)
+    }
+
+    #[inline]
+    pub fn set_box(&mut self, lane: usize, extent: PackedBox, anchor: Point3<f32>) {
+        let Aabb { min, max } = extent.to_aabb();
+        let (low, high) = (min - anchor, max - anchor);
+        let margin = MARGIN * greater(largest(&low), largest(&high));
+        for (axis, planes) in self.planes.iter_mut().enumerate() {
+            (planes[0][lane], planes[1][lane]) = (low[axis] - margin, high[axis] + margin);
+        }
+    }
+}
+
 /// The children of a node that a query reaches, and the distance to each.
 #[derive(Clone, Copy)]
 pub(crate) struct ChildHits {
     pub lanes: LaneMask,
     pub distances: [f32; WIDTH],
+}
+
+impl ChildHits {
+    /// Takes out the nearest lane, unless it is past `limit`.
+    #[inline(always)]
+    pub fn pop_nearest(&mut self, limit: f32) -> Option<usize> {
+        let mut others = self.lanes;
+        let mut nearest = others.next()?;
+        for lane in others {
+            let is_nearer = self.distances[lane] < self.distances[nearest];
+            nearest = core::hint::select_unpredictable(is_nearer, lane, nearest);
+        }
+        self.lanes.0 &= !(1 << nearest);
+        if self.distances[nearest] > limit { None } else { Some(nearest) }
+    }
 }
 
 /// Yields the indices of the set bits of a mask of lanes, from the lowest.

@@ -34,6 +34,11 @@ impl PackedBox {
         Aabb { min: [x, y, z].into(), max: [-high_x, -high_y, -high_z].into() }
     }
 
+    /// Returns `None` for [`EMPTY`](Self::EMPTY).
+    pub fn to_bounds(self) -> Option<Aabb> {
+        (self.0[0] < f32::INFINITY).then(|| self.to_aabb())
+    }
+
     #[inline(always)]
     pub fn union(mut self, other: Self) -> Self {
         for (ours, theirs) in self.0.iter_mut().zip(other.0) {

@@ -3,15 +3,14 @@
 use core::ops::ControlFlow;
 
 use fearless_simd::{f32x8, prelude::*};
-use nalgebra::{Point3, Vector3};
+use nalgebra::Point3;
 
+use super::eight::EightBoxes;
 use super::{
-    ChildHits, LaneMask, MARGIN, Node, NodeRef, Order, Stack, StackStorage, Tree, WIDTH, dispatch,
-    largest,
+    ChildHits, LaneMask, MARGIN, Node, NodeRef, Order, Probe, Stack, StackStorage, Tree, dispatch,
 };
 use crate::memory;
-use crate::real::{Wide, widen_point};
-use crate::shape::View;
+use crate::real::largest;
 
 impl Tree {
     /// Visits the leaves under `at` that `test_children` lets through, and returns the final limit.
@@ -52,25 +51,25 @@ impl Tree {
         }
     }
 
-    /// Visits the leaves near `point`. `visit` returns the least distance that it has found so far.
-    pub fn walk_near(&self, point: Point3<f32>, visit: &mut dyn FnMut(usize) -> f32) {
-        dispatch!(self.level, simd => self.walk_near_with(simd, point - self.anchor, visit));
-    }
-
+    /// Visits the leaves within `radius` of `point`, nearest first. `visit` returns the least
+    /// distance that it has found so far, or `radius`.
     #[inline(always)]
-    fn walk_near_with<S: Simd>(
+    pub fn walk_near<S: Simd>(
         &self,
         simd: S,
-        from_anchor: Vector3<f32>,
-        visit: &mut dyn FnMut(usize) -> f32,
+        point: Point3<f32>,
+        radius: f32,
+        prefetch: impl Fn(NodeRef),
+        mut visit: impl FnMut(usize) -> f32,
     ) {
+        let from_anchor = point - self.anchor;
         let margin = MARGIN * largest(&from_anchor);
         let mut storage = StackStorage::new();
         self.walk(
             storage.stack(self.depth, Order::NearestFirst),
             NodeRef::ROOT,
-            f32::INFINITY,
-            |_| (),
+            radius * radius,
+            prefetch,
             #[inline(always)]
             |node, limit| {
                 let mut squares = f32x8::splat(simd, 0.0);
@@ -92,33 +91,21 @@ impl Tree {
         );
     }
 
-    /// Visits, at the least, every leaf that `shape` overlaps.
-    pub fn walk_overlapping(&self, shape: &View, visit: &mut dyn FnMut(usize)) {
-        let anchor = widen_point(self.anchor);
-        let test_children = |node: &Node, _| {
-            let overlaps = |&lane: &usize| {
-                let corner = |end: usize| {
-                    anchor + Wide::from_fn(|axis, _| node.planes[axis][end][lane].into())
-                };
-                let (min, max) = (corner(0), corner(1));
-                // A box whose margin overflowed cannot be tested, so it counts as hit.
-                node.children[lane] != NodeRef::NONE
-                    && (!(max - min).sum().is_finite() || shape.overlaps(&View::Aabb { min, max }))
-            };
-            let lanes = LaneMask((0..WIDTH).filter(overlaps).map(|lane| 1 << lane).sum());
-            ChildHits { lanes, distances: [0.0; WIDTH] }
-        };
+    /// Visits, at the least, every leaf that `probe` overlaps.
+    pub fn walk_overlapping(&self, probe: &Probe, visit: &mut dyn FnMut(usize) -> ControlFlow<()>) {
+        let (from_anchor, padding) = probe.offset_from(self.anchor);
         let mut storage = StackStorage::new();
-        self.walk(
+        dispatch!(self.level, simd => self.walk(
             storage.stack(self.depth, Order::Unsorted),
             NodeRef::ROOT,
-            0.0,
+            probe.limit(0.0),
             |_| (),
-            test_children,
-            |leaf, _| {
-                visit(leaf);
-                ControlFlow::Continue(())
+            #[inline(always)]
+            |node, limit| {
+                let boxes = EightBoxes::of_node(simd, node, from_anchor, padding);
+                probe.test(&boxes, node.occupied(simd), limit)
             },
-        );
+            |leaf, _| visit(leaf),
+        ));
     }
 }

@@ -41,22 +41,22 @@ const DEFAULT_FAR_FACTOR: f64 = 1000.0;
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera<T: Real = f32> {
-    eye: Point3<T>,
+    pub(crate) eye: Point3<T>,
     /// Kept beside the eye and the distance, so that it does not drift while the eye orbits.
-    target: Point3<T>,
-    distance: T,
-    basis: Basis<T>,
+    pub(crate) target: Point3<T>,
+    pub(crate) distance: T,
+    pub(crate) basis: Basis<T>,
     /// Half the height of the image plane, one unit before the eye.
-    slope: T,
+    pub(crate) slope: T,
     /// The centre of that image plane.
-    shift: Vector2<T>,
-    aspect: T,
+    pub(crate) shift: Vector2<T>,
+    pub(crate) aspect: T,
     /// A pixel's width over its height.
-    pixel_aspect: T,
+    pub(crate) pixel_aspect: T,
     /// For an orthographic lens, the distance at which the perspective lens shows the same area.
-    ortho_distance: Option<T>,
-    near: T,
-    far: T,
+    pub(crate) ortho_distance: Option<T>,
+    pub(crate) near: T,
+    pub(crate) far: T,
 }
 
 impl<T: Real> Camera<T> {
@@ -116,7 +116,7 @@ impl<T: Real> Camera<T> {
         .checked()
     }
 
-    fn checked(self) -> Result<Self, Error> {
+    pub(crate) fn checked(self) -> Result<Self, Error> {
         // These two bound the entries of every other convention's matrix and inverse.
         self.projection(Convention::WGPU).checked()?;
         let matrix = self.projection(Convention::OPENGL).checked()?.matrix()

@@ -4,6 +4,7 @@ mod camera;
 mod cases;
 mod control;
 mod framing;
+mod neighbours;
 mod peers;
 mod placement;
 mod projector;
