@@ -87,7 +87,7 @@ impl Prepared {
                 self.group_boxes[group] = self.boxes.chunks(GROUP).nth(group).and_then(union);
             }
             self.bounds = union(&self.group_boxes);
-            let tree = self.tree.take().and_then(|tree| tree.refitted(&moved, &self.boxes));
+            let tree = self.tree.take().and_then(|tree| tree.after_moves(&moved, &self.boxes));
             self.tree = tree.map(OnceLock::from).unwrap_or_default();
         }
         Some(self)

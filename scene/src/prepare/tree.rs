@@ -10,6 +10,8 @@ pub(crate) const FEW_OBJECTS: usize = 24;
 /// How much each box grows, as shares of its own size and of the scene's. It covers the rounding
 /// of a ray on its way into this space.
 const MARGINS: [f64; 2] = [1e-3, 1e-6];
+/// How far an object may move from the centre, in sizes of the scene, before the space is made anew.
+const MAX_REACH: f32 = 16.0;
 
 #[derive(Clone)]
 pub(crate) struct ObjectTree {
@@ -25,9 +27,6 @@ pub(crate) struct Hierarchy {
     pub objects: Vec<u32>,
     center: Point3<f64>,
     scale: f64,
-    boxes: Vec<Aabb>,
-    /// How far the objects may still move, in sum, before a new tree is worth its cost.
-    drift_left: f32,
 }
 
 impl ObjectTree {
@@ -40,19 +39,16 @@ impl ObjectTree {
 
     /// Follows the objects that have `moved`, none of which has gained or lost its box.
     ///
-    /// Returns `None` if a new tree is needed or better.
-    pub fn refitted(mut self, moved: &[u32], boxes: &[Option<Aabb<f64>>]) -> Option<Self> {
+    /// Returns `None` if a new tree is needed.
+    pub fn after_moves(mut self, moved: &[u32], boxes: &[Option<Aabb<f64>>]) -> Option<Self> {
         let hierarchy = self.hierarchy.as_mut()?;
         for &object in moved {
             let Ok(leaf) = hierarchy.objects.binary_search(&object) else { continue };
             let new = in_tree(&boxes[object as usize]?, hierarchy.center, hierarchy.scale)?;
-            let old = std::mem::replace(&mut hierarchy.boxes[leaf], new);
-            hierarchy.drift_left -= (new.center() - old.center()).amax();
+            // Far outside the old scene, this space would have few digits left for the object.
+            let is_near = new.center().coords.amax() < MAX_REACH;
+            hierarchy.tree.set(leaf as u32, new).ok().filter(|()| is_near)?;
         }
-        if hierarchy.drift_left < 0.0 {
-            return None;
-        }
-        hierarchy.tree.refit(&hierarchy.boxes).ok()?;
         Some(self)
     }
 }
@@ -64,11 +60,8 @@ impl Hierarchy {
         let scale = if size > 0.0 { size.recip() } else { 1.0 };
         let objects = (0..).zip(boxes).filter(|(_, bounds)| bounds.is_some()).map(|it| it.0);
         let boxes = boxes.iter().flatten().map(|bounds| in_tree(bounds, center, scale));
-        let boxes: Vec<_> = boxes.collect::<Option<_>>()?;
-        // A refitted tree stays good until objects have moved about their own size on average.
-        let drift_left = boxes.iter().map(|bounds| bounds.size().amax()).sum();
-        let tree = BoundsTree::new(boxes.clone()).ok()?;
-        Some(Self { tree, objects: objects.collect(), center, scale, boxes, drift_left })
+        let tree = BoundsTree::new(boxes.collect::<Option<_>>()?).ok()?;
+        Some(Self { tree, objects: objects.collect(), center, scale })
     }
 
     pub fn tree_from_world(&self) -> Matrix4<f64> {

@@ -11,6 +11,7 @@ mod files;
 mod film;
 mod framing;
 mod importing;
+mod joins;
 mod lighting;
 mod maps;
 mod materials;

@@ -1,7 +1,7 @@
 //! Finding whether anything stops a packet of shadow rays.
 
 use graver_geometry::MeshHit;
-use graver_raster::{LANES, Mask, vectorized};
+use graver_raster::{Float, LANES, Mask, vectorized};
 
 use super::hit::Hit;
 use super::packet::RayPacket;
@@ -14,18 +14,13 @@ impl Tracer<'_> {
     /// The lanes that meet a surface which is at least half opaque.
     pub fn blocked(&self, packet: &RayPacket) -> Mask {
         let mut blocked = self.blocked_by(self.listed, packet);
-        let Some((hierarchy, tree_from_view)) = &self.hierarchy else { return blocked };
-        let (in_tree, mut tried) = (packet.transformed(tree_from_view), Vec::new());
-        for lane in 0..LANES {
-            let Some(ray) = in_tree.ray(lane).filter(|_| !blocked.lane(lane)) else { continue };
-            hierarchy.tree.any_hit(&ray, |leaf| {
-                if !tried.contains(&leaf) {
-                    tried.push(leaf);
-                    blocked |= self.blocked_by(&[hierarchy.objects[leaf as usize]], packet);
-                }
-                blocked.lane(lane)
-            });
-        }
+        let far = blocked.select(Float::splat(f32::NEG_INFINITY), packet.far);
+        self.visit_objects(&RayPacket { far, ..*packet }, |object, reaching| {
+            blocked |= self.blocked_by(&[object], packet);
+            for (_, end) in reaching.iter_mut().filter(|(lane, _)| blocked.lane(*lane)) {
+                *end = f32::NEG_INFINITY;
+            }
+        });
         blocked
     }
 

@@ -30,7 +30,7 @@ pub(super) struct Tracer<'a> {
     /// The objects that are not in the tree.
     pub listed: &'a [u32],
     /// The tree, and the matrix from view space to its own.
-    pub hierarchy: Option<(&'a Hierarchy, Matrix4<f32>)>,
+    hierarchy: Option<(&'a Hierarchy, Matrix4<f32>)>,
 }
 
 impl<'a> Tracer<'a> {
@@ -98,22 +98,32 @@ impl<'a> Tracer<'a> {
         hits
     }
 
-    /// Each ray walks the tree, and the whole packet is tried against each object that one finds.
     #[inline(never)]
     fn intersect_all(&self, packet: &RayPacket, passed: Option<&Hits>, hits: &mut Hits) {
         self.intersect_after(self.listed, packet, passed, hits);
+        let far = packet.far.min(self.layering.just_past(hits.t));
+        self.visit_objects(&RayPacket { far, ..*packet }, |object, reaching| {
+            self.intersect_after(&[object], packet, passed, hits);
+            for (lane, end) in reaching {
+                *end = hits.found(*lane).map_or(*end, |hit| self.layering.last_coincident(hit.t));
+            }
+        });
+    }
+
+    /// Offers each object of the tree that the packet reaches, with the lanes that do and their ends.
+    #[inline(always)]
+    pub fn visit_objects(
+        &self,
+        packet: &RayPacket,
+        mut visit: impl FnMut(u32, &mut [(usize, f32)]),
+    ) {
         let Some((hierarchy, tree_from_view)) = &self.hierarchy else { return };
-        let (mut in_tree, mut tried) = (packet.transformed(tree_from_view), Vec::new());
-        for lane in 0..LANES {
-            in_tree.far = packet.far.min(self.layering.just_past(hits.t));
-            let Some(ray) = in_tree.ray(lane) else { continue };
-            hierarchy.tree.closest_hit(&ray, |leaf, _| {
-                if !tried.contains(&leaf) {
-                    tried.push(leaf);
-                    self.intersect_after(&[hierarchy.objects[leaf as usize]], packet, passed, hits);
-                }
-                hits.found(lane).map(|hit| (self.layering.last_coincident(hit.t), ()))
-            });
+        let in_tree = packet.transformed(tree_from_view);
+        if let Some(rays) = in_tree.batch(packet.near.le(packet.far)) {
+            let objects = &hierarchy.objects;
+            hierarchy
+                .tree
+                .visit_along(&rays, |leaf, reaching| visit(objects[leaf as usize], reaching));
         }
     }
 
