@@ -3,9 +3,12 @@
 use std::hint::black_box;
 
 use criterion::{Criterion, Throughput};
+use graver_benches::collide::poses;
 use graver_benches::rays::{Subject, Targets};
 use graver_geometry::nalgebra::Matrix4;
-use graver_geometry::{BoundsTree, Bvh, CreaseAngle, DepthRange, Frustum, Ray, Sphere};
+use graver_geometry::{
+    BoundsTree, Bvh, CreaseAngle, DepthRange, Frustum, Instance, Ray, Solid, Sphere,
+};
 
 /// Times `query` on each pair from two lists.
 fn pairs<A, B, R>(
@@ -96,6 +99,13 @@ fn meshes(criterion: &mut Criterion, name: &str) {
     each("contains", &scattered, &|ray| bvh.contains(ray.origin()));
     each("overlapping", &scattered[..1024], &|ray| {
         bvh.overlapping(&Sphere::new(ray.origin(), radius).unwrap()).is_empty()
+    });
+    let solid = Solid::new(mesh);
+    each("winding number", &scattered[..1024], &|ray| solid.winding_number(ray.origin()) > 0.5);
+
+    let poses = poses(&mesh.bounds().unwrap(), 16);
+    pairs(criterion, &format!("{name}/gap to a copy"), (&poses, &poses), |&pose, _| {
+        bvh.closest_points(&Instance::new(&bvh, pose).unwrap(), f32::INFINITY)
     });
 }
 

@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use fastrand::Rng;
-use graver_geometry::nalgebra::{Point3, Vector3};
+use graver_geometry::nalgebra::{Matrix4, Point3, Vector3};
 use graver_geometry::{Aabb, Mesh, Plane, Ray, Sphere, Triangle};
 
 use crate::models::{self, Model};
@@ -38,6 +38,26 @@ impl Subject {
             eye: bounds.center() + bounds.size().component_mul(&Vector3::from(from)),
             spread,
         }
+    }
+
+    /// Returns the bunny with a camera over a field of its copies, and the matrices of those: 100 by
+    /// 100 on rolling ground, each turned, tilted and scaled.
+    pub fn forest() -> (Self, Vec<Matrix4<f32>>) {
+        let (bunny, mut random) = (Self::named("bunny"), Rng::with_seed(9));
+        let unit = Matrix4::new_translation(&-bunny.bounds.center().coords)
+            .append_scaling(bunny.bounds.size().max().recip());
+        let place = |index: u16| {
+            let [x, z] = [index % 100, index / 100].map(|it| 1.5 * f32::from(it));
+            let ground = Vector3::new(x, 3.0 * (x / 11.0).sin() * (z / 17.0).cos(), z);
+            let turn = vector(&mut random).component_mul(&Vector3::new(0.3, 3.0, 0.3));
+            let sized = Matrix4::new_rotation(turn).append_scaling(0.8 + 0.7 * random.f32());
+            sized.append_translation(&(ground + vector(&mut random) * 0.4)) * unit
+        };
+        let matrices: Vec<_> = (0..10_000).map(place).collect();
+        let boxes = matrices.iter().flat_map(|matrix| bunny.bounds.transformed(matrix));
+        let bounds = boxes.reduce(|all, one| all.union(&one)).unwrap_or(bunny.bounds);
+        let eye = bounds.center() + Vector3::new(30.0, 22.0, 55.0);
+        (Self { bounds, eye, spread: 0.33, ..bunny }, matrices)
     }
 
     /// Returns the rays through a square picture, in blocks of 4 × 4 within tiles of 16 × 16.
@@ -75,7 +95,7 @@ pub fn pixel(index: usize, side: usize) -> [usize; 2] {
     ]
 }
 
-fn vector(random: &mut Rng) -> Vector3<f32> {
+pub(crate) fn vector(random: &mut Rng) -> Vector3<f32> {
     Vector3::from_fn(|_, _| random.f32() * 2.0 - 1.0)
 }
 

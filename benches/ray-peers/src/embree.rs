@@ -16,7 +16,9 @@ const INDEX_BUFFER: u32 = 0;
 const VERTEX_BUFFER: u32 = 1;
 const FORMAT_UINT3: u32 = 0x5003;
 const FORMAT_FLOAT3: u32 = 0x9003;
+const FORMAT_FLOAT4X4_BY_COLUMN: u32 = 0x9244;
 const GEOMETRY_TRIANGLE: u32 = 0;
+const GEOMETRY_INSTANCE: u32 = 121;
 const SCENE_ROBUST: u32 = 1 << 2;
 const QUERY_COHERENT: u32 = 1 << 16;
 
@@ -90,6 +92,8 @@ functions! {
     release_scene = rtcReleaseScene(Handle);
     new_geometry = rtcNewGeometry(Handle, u32) -> Handle;
     new_buffer = rtcSetNewGeometryBuffer(Handle, u32, u32, u32, usize, usize) -> *mut c_void;
+    set_instanced_scene = rtcSetGeometryInstancedScene(Handle, Handle);
+    set_transform = rtcSetGeometryTransform(Handle, u32, u32, *const f32);
     commit_geometry = rtcCommitGeometry(Handle);
     attach_geometry = rtcAttachGeometry(Handle, Handle) -> u32;
     release_geometry = rtcReleaseGeometry(Handle);
@@ -121,11 +125,10 @@ impl Embree {
         Ok(Self { call, device })
     }
 
-    pub fn scene(&self, positions: &[[f32; 3]], triangles: &[[u32; 3]], robust: bool) -> Scene<'_> {
+    pub fn mesh(&self, positions: &[[f32; 3]], triangles: &[[u32; 3]], robust: bool) -> Scene<'_> {
         let call = &self.call;
         // SAFETY: every handle is live, and each buffer is made as long as what is copied into it.
         unsafe {
-            let scene = (call.new_scene)(self.device);
             let geometry = (call.new_geometry)(self.device, GEOMETRY_TRIANGLE);
             for (kind, format, rows) in [
                 (VERTEX_BUFFER, FORMAT_FLOAT3, bytemuck::cast_slice(positions)),
@@ -135,9 +138,40 @@ impl Embree {
                 assert_ne!(buffer, null_mut(), "Embree is out of memory");
                 rows.as_ptr().copy_to_nonoverlapping(buffer.cast(), rows.len());
             }
-            (call.commit_geometry)(geometry);
-            (call.attach_geometry)(scene, geometry);
-            (call.release_geometry)(geometry);
+            self.scene([geometry], robust)
+        }
+    }
+
+    pub fn instances(&self, mesh: &Scene<'_>, matrices: &[[f32; 16]], robust: bool) -> Scene<'_> {
+        let call = &self.call;
+        // SAFETY: every handle is live. An instance retains its scene, and copies its matrix.
+        unsafe {
+            let instances = matrices.iter().map(|matrix| {
+                let geometry = (call.new_geometry)(self.device, GEOMETRY_INSTANCE);
+                (call.set_instanced_scene)(geometry, mesh.scene);
+                (call.set_transform)(geometry, 0, FORMAT_FLOAT4X4_BY_COLUMN, matrix.as_ptr());
+                geometry
+            });
+            self.scene(instances, robust)
+        }
+    }
+
+    /// # Safety
+    /// Each geometry must be live. This takes it over.
+    unsafe fn scene(
+        &self,
+        geometries: impl IntoIterator<Item = Handle>,
+        robust: bool,
+    ) -> Scene<'_> {
+        let call = &self.call;
+        // SAFETY: every handle is live.
+        unsafe {
+            let scene = (call.new_scene)(self.device);
+            for geometry in geometries {
+                (call.commit_geometry)(geometry);
+                (call.attach_geometry)(scene, geometry);
+                (call.release_geometry)(geometry);
+            }
             (call.set_scene_flags)(scene, if robust { SCENE_ROBUST } else { 0 });
             (call.commit_scene)(scene);
             assert_eq!((call.error)(self.device), 0, "Embree could not build the scene");

@@ -1,15 +1,19 @@
-//! Serves `compare-rays`, which shares a folder with it and sends one command a line.
+//! Serves `compare-rays` and `compare-collide`, which share a folder with it and send one command a line.
 //!
 //! | Command | Does |
 //! |---|---|
 //! | `load` | reads `positions`, `triangles` and `rays` from the folder |
-//! | `save` | writes the last run's `t` for each ray to `results`; a miss is infinite |
+//! | `numbers` | reads `numbers`: the instances' matrices, or the collision queries |
+//! | `save` | writes the last run's answers to `results`; a miss is infinite |
 //! | `PEER build\|closest\|any` | builds a tree, or casts the rays at it |
 //! | `PEER packets-8\|packets-16` | casts the rays in packets of that size |
 //! | `parry3d SHAPE` | casts each ray at the shape made from each three positions |
+//! | `PEER instance` | builds Embree's tree over a copy of the mesh for each matrix |
+//! | `parry3d keep`, `collide CASE` | makes the mesh for collisions; answers the queries of a case |
 //!
 //! Each is answered with the milliseconds that the work took.
 
+mod collide;
 mod embree;
 mod rust_peers;
 
@@ -66,6 +70,7 @@ fn main() -> Result<()> {
     let embree = Embree::load();
     let (mut positions, mut triangles, mut rays) = (Vec::new(), Vec::new(), Vec::new());
     let (mut trees, mut results) = (HashMap::<String, Caster>::new(), Vec::new());
+    let (mut numbers, mut kept) = (Vec::<f32>::new(), None);
     for line in std::io::stdin().lines() {
         let line = line?;
         let milliseconds = match line.split_once(' ').unwrap_or((&line, "")) {
@@ -79,13 +84,29 @@ fn main() -> Result<()> {
                 std::fs::write(folder.join("results"), bytemuck::cast_slice(&results))?;
                 0.0
             }
-            (peer, "build") => {
+            ("numbers", "") => {
+                numbers = read(&folder, "numbers")?;
+                0.0
+            }
+            ("parry3d", "keep") => {
+                timed(|| kept = Some(rust_peers::parry(&positions, &triangles))).1
+            }
+            ("collide", case) => collide::run(case, kept.as_ref(), &numbers, &mut results)
+                .with_context(|| format!("cannot do `{line}`"))?,
+            (peer, verb @ ("build" | "instance")) => {
                 trees.remove(peer);
                 let (tree, milliseconds) = match (peer, &embree) {
                     ("parry3d", _) => build(|| rust_peers::parry(&positions, &triangles)),
                     ("obvhs", _) => build(|| rust_peers::Obvhs::new(&positions, &triangles)),
                     (_, Ok(embree)) => {
-                        build(|| embree.scene(&positions, &triangles, peer == "embree-robust"))
+                        let robust = peer == "embree-robust";
+                        let mesh = || embree.mesh(&positions, &triangles, robust);
+                        if verb == "build" {
+                            build(mesh)
+                        } else {
+                            let mesh = mesh();
+                            build(|| embree.instances(&mesh, numbers.as_chunks().0, robust))
+                        }
                     }
                     (_, Err(error)) => bail!("{error:#}"),
                 };

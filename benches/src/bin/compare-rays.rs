@@ -2,18 +2,16 @@
 //!
 //! `GRAVER_RAY_PEERS`, a list with commas, leaves out the peers that it does not name.
 
-mod peers;
-
 use std::cell::RefCell;
 use std::hint::black_box;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use graver_benches::peers::Peers;
 use graver_benches::rays::{Subject, Targets};
 use graver_benches::report::Report;
 use graver_benches::timing::{geometric_mean, medians_in_turn, milliseconds};
-use graver_geometry::{Bvh, Hit, MeshHit, Ray};
-use peers::Peers;
+use graver_geometry::{Bvh, Hit, Instance, InstanceTree, MeshHit, Ray};
 
 const PEERS: [&str; 4] = ["embree", "embree-robust", "parry3d", "obvhs"];
 const CASES: [&str; 5] = ["build", "primary", "batch", "incoherent", "any"];
@@ -36,10 +34,11 @@ fn main() -> Result<()> {
     rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global()?;
     let mut suite = Suite { report: Report::from_arguments(), peers: Peers::start()?, chosen };
 
-    for name in ["bunny", "dense", "hall"] {
-        if CASES.iter().any(|case| suite.report.wants(&format!("{name}/{case}"))) {
-            suite.mesh(name)?;
-        }
+    let wanted = ["bunny", "dense", "hall", "forest"].map(|name| {
+        CASES.iter().any(|case| suite.report.wants(&format!("{name}/{case}"))).then_some(name)
+    });
+    for name in wanted[..3].iter().flatten() {
+        suite.mesh(name)?;
     }
     let targets = Targets::default();
     suite.shape("plane", &targets, &targets.planes(), |shape, ray| shape.intersect(ray))?;
@@ -57,6 +56,10 @@ fn main() -> Result<()> {
             suite.report.note(format!("{case}, in the geometric mean: {means}"));
         }
     }
+    // It comes after the means, which are over the meshes.
+    if wanted[3].is_some() {
+        suite.forest()?;
+    }
     suite.report.print();
     Ok(())
 }
@@ -67,9 +70,46 @@ fn commands(peer: &str, query: &str) -> Vec<String> {
     ways.iter().map(|way| format!("{peer} {way}")).collect()
 }
 
-fn t_of(hit: &Option<MeshHit>) -> f32 {
-    hit.map_or(f32::INFINITY, |hit| hit.t)
+/// Returns the peers that have packets and instances.
+fn embrees(chosen: &[&'static str]) -> Vec<&'static str> {
+    chosen.iter().copied().filter(|peer| peer.starts_with("embree")).collect()
 }
+
+/// A mesh's tree or a tree of instances.
+trait Traced {
+    type Hit: Copy;
+
+    fn t(hit: Self::Hit) -> f32;
+    fn closest(&self, ray: &Ray) -> Option<Self::Hit>;
+    fn batch(&self, rays: &[Ray], hits: &mut [Option<Self::Hit>]);
+    fn any(&self, ray: &Ray) -> bool;
+}
+
+macro_rules! traced {
+    ($tree:ty, $hit:ty, |$found:ident| $t:expr) => {
+        impl Traced for $tree {
+            type Hit = $hit;
+
+            fn t($found: $hit) -> f32 {
+                $t
+            }
+
+            fn closest(&self, ray: &Ray) -> Option<$hit> {
+                self.closest_hit(ray)
+            }
+
+            fn batch(&self, rays: &[Ray], hits: &mut [Option<$hit>]) {
+                self.closest_hits(rays, hits);
+            }
+
+            fn any(&self, ray: &Ray) -> bool {
+                self.any_hit(ray)
+            }
+        }
+    };
+}
+traced!(Bvh, MeshHit, |hit| hit.t);
+traced!(InstanceTree<&Bvh>, (u32, MeshHit), |found| found.1.t);
 
 impl Suite {
     fn mesh(&mut self, name: &str) -> Result<()> {
@@ -94,23 +134,47 @@ impl Suite {
                 .iter()
                 .try_for_each(|peer| self.peers.run(&format!("{peer} build")).map(drop))?;
         }
+        self.trace(name, &subject, &bvh, &chosen)
+    }
 
+    fn forest(&mut self) -> Result<()> {
+        let (subject, matrices) = Subject::forest();
+        let (bvh, peers) = (Bvh::new(&subject.mesh), embrees(&self.chosen));
+        let plant = || -> Result<_> {
+            let instances = matrices.iter().map(|&matrix| Instance::new(&bvh, matrix));
+            Ok(InstanceTree::new(instances.collect::<Result<Vec<_>, _>>()?)?)
+        };
+        self.peers.load(subject.mesh.positions(), subject.mesh.triangles(), &[])?;
+        self.peers.load_numbers(&Vec::from_iter(matrices.iter().flatten().copied()))?;
+        if self.report.wants("forest/build") {
+            self.measure("forest/build", "instance", &peers, || milliseconds(plant));
+        }
+        peers.iter().try_for_each(|peer| self.peers.run(&format!("{peer} instance")).map(drop))?;
+        self.trace("forest", &subject, &plant()?, &peers)
+    }
+
+    fn trace<T: Traced>(
+        &mut self,
+        name: &str,
+        subject: &Subject,
+        tree: &T,
+        chosen: &[&'static str],
+    ) -> Result<()> {
+        let t_of = |hit: Option<T::Hit>| hit.map_or(f32::INFINITY, T::t);
         let closest = |rays: &[Ray], results: &mut [f32]| {
-            rays.iter().zip(results).for_each(|(ray, t)| *t = t_of(&bvh.closest_hit(ray)));
+            rays.iter().zip(results).for_each(|(ray, t)| *t = t_of(tree.closest(ray)));
         };
         let any = |rays: &[Ray], results: &mut [f32]| {
-            let blocked = |ray| if bvh.any_hit(ray) { 0.0 } else { f32::INFINITY };
+            let blocked = |ray| if tree.any(ray) { 0.0 } else { f32::INFINITY };
             rays.iter().zip(results).for_each(|(ray, t)| *t = blocked(ray));
         };
         let batch = |rays: &[Ray], results: &mut [f32]| {
             let mut hits = [None; TILE];
             for (rays, results) in rays.chunks(TILE).zip(results.chunks_mut(TILE)) {
-                bvh.closest_hits(rays, &mut hits);
-                hits.iter().zip(results).for_each(|(hit, t)| *t = t_of(hit));
+                tree.batch(rays, &mut hits);
+                hits.iter().zip(results).for_each(|(hit, t)| *t = t_of(*hit));
             }
         };
-        let with_packets: Vec<_> =
-            chosen.iter().copied().filter(|peer| peer.starts_with("embree")).collect();
         let primary = subject.primary_rays(1024);
         let mut cast =
             |case: &str, query, peers: &[&str], rays: &[Ray], ours: &dyn Fn(&[Ray], &mut [f32])| {
@@ -118,10 +182,10 @@ impl Suite {
                     milliseconds(|| ours(rays, results))
                 })
             };
-        cast("primary", "closest", &chosen, &primary, &closest)?;
-        cast("batch", "batch", &with_packets, &primary, &batch)?;
-        cast("incoherent", "closest", &chosen, &subject.incoherent_rays(SCATTERED_RAYS), &closest)?;
-        cast("any", "any", &chosen, &subject.segments(SCATTERED_RAYS), &any)
+        cast("primary", "closest", chosen, &primary, &closest)?;
+        cast("batch", "batch", &embrees(chosen), &primary, &batch)?;
+        cast("incoherent", "closest", chosen, &subject.incoherent_rays(SCATTERED_RAYS), &closest)?;
+        cast("any", "any", chosen, &subject.segments(SCATTERED_RAYS), &any)
     }
 
     /// Casts every ray at every shape, so that the data stay in the cache but no branch predictor

@@ -1,4 +1,4 @@
-//! The process that runs the peers. `benches/ray-peers` describes its commands.
+//! The process that runs `graver-geometry`'s peers. `benches/ray-peers` describes its commands.
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, ChildStdout, Command, Stdio};
@@ -7,6 +7,8 @@ use anyhow::{Context, Result};
 use graver_geometry::Ray;
 use tempfile::TempDir;
 
+/// A running process, and the folder that is shared with it.
+#[derive(Debug)]
 pub struct Peers {
     child: Child,
     answers: BufReader<ChildStdout>,
@@ -14,6 +16,7 @@ pub struct Peers {
 }
 
 impl Peers {
+    /// Starts the process that `benches/compare` has built.
     pub fn start() -> Result<Self> {
         let program =
             std::env::current_exe()?.with_file_name("..").join("native/release/graver-ray-peers");
@@ -23,7 +26,7 @@ impl Peers {
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .spawn()
-            .context("the peers are not built; run this through benches/compare rays")?;
+            .context("the peers are not built; run this through benches/compare")?;
         let answers = BufReader::new(child.stdout.take().context("no pipe from the peers")?);
         Ok(Self { child, answers, folder })
     }
@@ -36,6 +39,7 @@ impl Peers {
         answer.trim().parse().ok().with_context(|| format!("the peers stopped at `{command}`"))
     }
 
+    /// Hands over a mesh and some rays.
     pub fn load(
         &mut self,
         positions: &[[f32; 3]],
@@ -54,7 +58,13 @@ impl Peers {
         self.run("load").map(drop)
     }
 
-    /// Runs a command, and returns each ray's `t`.
+    /// Hands over instances' matrices, or collision queries.
+    pub fn load_numbers(&mut self, numbers: &[f32]) -> Result<()> {
+        std::fs::write(self.folder.path().join("numbers"), bytemuck::cast_slice(numbers))?;
+        self.run("numbers").map(drop)
+    }
+
+    /// Runs a command, and returns its answers, such as each ray's `t`.
     pub fn results(&mut self, command: &str) -> Result<Vec<f32>> {
         self.run(command)?;
         self.run("save")?;
