@@ -6,20 +6,14 @@ use core::ops::ControlFlow;
 use fearless_simd::{f32x8, prelude::*};
 
 use crate::tree::eight::EightTriangles;
-use crate::tree::{LaneMask, Probe, Searched, dispatch};
+use crate::tree::{LaneMask, Probe, Searched, dispatch, sorted_indices};
 use crate::{Bvh, Region};
 
 impl Bvh {
     /// Returns, in ascending order, the triangles that overlap `region`: those in a solid or a
     /// frustum, or those that a plane, a triangle or a segment cuts. Touching counts.
     pub fn overlapping(&self, region: &(impl Region + ?Sized)) -> Vec<u32> {
-        let mut found = Vec::new();
-        let _ = self.visit_overlapping(region, |triangle| {
-            found.push(triangle);
-            ControlFlow::<()>::Continue(())
-        });
-        found.sort_unstable();
-        found
+        sorted_indices(|visit| self.visit_overlapping(region, visit))
     }
 
     /// Offers `visit` each of the [`overlapping`](Self::overlapping) triangles once, in no
@@ -39,23 +33,19 @@ impl Bvh {
         region: &(impl Region + ?Sized),
         mut visit: impl FnMut(u32) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
-        let (probe, mut outcome) = (region.probe(), ControlFlow::Continue(()));
-        self.tree.walk_overlapping(&probe, &mut |index| {
+        let probe = region.probe();
+        self.tree.walk_overlapping(&probe, |index| {
             let leaf = &self.leaves[index];
             for lane in self.lanes_near(&probe, index) {
                 let triangle = leaf.triangles[lane];
                 if region.meets_triangle(&leaf.shape(lane))
                     && self.is_first_copy(region, triangle, (index, lane))
                 {
-                    outcome = visit(triangle);
-                    if outcome.is_break() {
-                        return ControlFlow::Break(());
-                    }
+                    visit(triangle)?;
                 }
             }
             ControlFlow::Continue(())
-        });
-        outcome
+        })
     }
 
     fn lanes_near(&self, probe: &Probe, leaf: usize) -> LaneMask {

@@ -4,6 +4,7 @@
 //! calls must be `#[inline(always)]`, or it is compiled for the baseline and is many times slower.
 
 mod bins;
+mod bounds_queries;
 mod bounds_tree;
 mod build;
 mod bundle;
@@ -34,7 +35,7 @@ pub(crate) use node::{ChildHits, LaneMask, MARGIN, Node, NodeRef, WIDTH};
 pub(crate) use packed_box::PackedBox;
 pub(crate) use probe::Probe;
 pub use region::Region;
-pub(crate) use region::Searched;
+pub(crate) use region::{Searched, sorted_indices};
 pub(crate) use slab::{MIN_DIRECTION_RATIO, SlabRay};
 pub(crate) use stack::{Order, Stack, StackStorage};
 

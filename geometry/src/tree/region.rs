@@ -1,5 +1,8 @@
 //! The volumes that a tree can be searched in.
 
+use alloc::vec::Vec;
+use core::ops::ControlFlow;
+
 use super::probe::Probe;
 use crate::collide::Viewed;
 use crate::real::{Wide, widen};
@@ -22,6 +25,19 @@ pub trait Region: Searched {}
 
 impl<S: Shape + ?Sized> Region for S {}
 impl Region for Frustum {}
+
+/// Returns, in ascending order, all the indices that a search offers.
+pub(crate) fn sorted_indices(
+    search: impl FnOnce(&mut dyn FnMut(u32) -> ControlFlow<()>) -> ControlFlow<()>,
+) -> Vec<u32> {
+    let mut found = Vec::new();
+    let _ = search(&mut |index| {
+        found.push(index);
+        ControlFlow::Continue(())
+    });
+    found.sort_unstable();
+    found
+}
 
 /// Seals [`Region`].
 pub trait Searched {

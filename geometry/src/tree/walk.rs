@@ -91,8 +91,21 @@ impl Tree {
         );
     }
 
-    /// Visits, at the least, every leaf that `probe` overlaps.
-    pub fn walk_overlapping(&self, probe: &Probe, visit: &mut dyn FnMut(usize) -> ControlFlow<()>) {
+    /// Visits, at the least, every leaf that `probe` overlaps, until `visit` breaks.
+    pub fn walk_overlapping<B>(
+        &self,
+        probe: &Probe,
+        mut visit: impl FnMut(usize) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        let mut outcome = ControlFlow::Continue(());
+        self.walk_probe(probe, &mut |leaf| {
+            visit(leaf).map_break(|it| outcome = ControlFlow::Break(it))
+        });
+        outcome
+    }
+
+    /// Takes a trait object so that the vector code is compiled once, here, and not by each user.
+    fn walk_probe(&self, probe: &Probe, visit: &mut dyn FnMut(usize) -> ControlFlow<()>) {
         let (from_anchor, padding) = probe.offset_from(self.anchor);
         let mut storage = StackStorage::new();
         dispatch!(self.level, simd => self.walk(
