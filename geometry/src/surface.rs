@@ -34,7 +34,8 @@ const TRANSFORM_EPSILONS: f64 = 3.0;
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct SurfacePoint {
-    /// The point on the triangle. It is more accurate than `ray.at(hit.t)`.
+    /// The point on the triangle. Its error grows with the triangle's size, where that of
+    /// `ray.at(hit.t)` grows with the ray's length.
     pub point: Point3<f32>,
     /// The triangle's unit normal. It points to the front, whichever side the ray came from, and is
     /// +Y if the triangle has no area.
@@ -92,7 +93,8 @@ impl SurfacePoint {
     }
 
     /// Returns a ray that leaves the surface to either side, and cannot hit this triangle again. It
-    /// starts a few roundings away, so it works at any scale and any distance from the origin.
+    /// starts about a millionth of the triangle's size away, and a rounding of its coordinates more,
+    /// so it works at any scale and any distance from the origin.
     ///
     /// # Errors
     /// If the direction is zero or not finite.

@@ -5,6 +5,9 @@ use nalgebra::{Matrix3, Matrix4, Vector3};
 use crate::real::{Wide, check_affine, is_finite, widen, widen_point};
 use crate::{Aabb, Error, Ray};
 
+/// The most by which a matrix and its inverse may multiply a rounding error.
+const MAX_CONDITION: f32 = 0.5 / f32::EPSILON;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Transform {
     pub local_from_world: Matrix3<f32>,
@@ -29,7 +32,10 @@ impl Transform {
             Some(matrix / matrix.m44).filter(|it| it.amax().is_finite()).ok_or(not_finite)?;
         let world_from_local: Matrix3<f32> = matrix.fixed_view::<3, 3>(0, 0).into();
         let inverse = world_from_local.cast::<f64>().try_inverse().map(Matrix3::cast::<f32>);
-        let local_from_world = inverse.filter(|it| it.amax().is_finite()).ok_or(Error::Singular)?;
+        // Rounding can give a singular matrix an inverse, which then loses every digit of a ray.
+        let keeps_digits =
+            |inverse: &Matrix3<f32>| (world_from_local.abs() * inverse.abs()).sum() < MAX_CONDITION;
+        let local_from_world = inverse.filter(keeps_digits).ok_or(Error::Singular)?;
         Ok(Self { local_from_world, translation: matrix.column(3).xyz(), world_from_local })
     }
 
@@ -71,10 +77,5 @@ impl Transform {
         let center = self.to_world((min + max) * 0.5);
         let half = self.world_from_local.cast::<f64>().abs() * (max - min) * 0.5;
         (center - half, center + half)
-    }
-
-    /// Returns how thick a moved box is along a unit vector.
-    pub fn width(&self, local: &Aabb, axis: Wide) -> f64 {
-        self.world_from_local.cast::<f64>().tr_mul(&axis).abs().dot(&widen(&local.size()))
     }
 }

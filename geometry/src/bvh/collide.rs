@@ -74,7 +74,7 @@ impl Bvh {
     ///
     /// To free a shape, move it out along the normal and ask again, until the depth is small enough.
     /// That works if it is less than half buried. Between meshes, the depth is that of one triangle
-    /// in another, so it is never more than their size.
+    /// in another: it says where they cross, and cannot be relied on to part them.
     pub fn penetration<C: Collider + ?Sized>(
         &self,
         collider: &C,
@@ -100,7 +100,7 @@ impl Bvh {
         velocity: impl Into<Vector3<f32>>,
         limit: f32,
     ) -> Option<(C::Triangles, Contact)> {
-        self.first_accepted(collider, widen(&velocity.into()), limit, |_, _, it| Some((it, 0.0)))
+        self.first_accepted(collider, widen(&velocity.into()), limit, |_, it| Some((it, 0.0)))
     }
 
     /// Returns the first contact of a [`sweep`](Self::sweep) that stops `collider`, so that it can
@@ -111,6 +111,10 @@ impl Bvh {
     /// of a flat floor, even if it is sunk a little. Those roundings can add up over many moves,
     /// and [`penetration`](Self::penetration) undoes them. Of the contacts that happen together,
     /// that with a face wins over that with a joint.
+    ///
+    /// A shape must be several roundings thick, of its own coordinates and of the triangle's: a point
+    /// that is moved to its contact may land on either side. An instance slides over joints where its
+    /// convex hull would.
     pub fn impact<C: Collider + ?Sized>(
         &self,
         collider: &C,
@@ -119,9 +123,11 @@ impl Bvh {
     ) -> Option<(C::Triangles, Contact)> {
         let velocity = widen(&velocity.into());
         let sunk = || self.penetration(collider).map_or(0.0, |(_, start)| start.depth.into());
-        let blocker = Blocker::new::<f32>(velocity, sunk)?;
-        self.first_accepted(collider, velocity, limit, |part, triangle, contact| {
-            blocker.blocking(part, triangle, contact, &|axis| collider.width(axis))
+        collider.with_hull(|body| {
+            let blocker = Blocker::new::<f32>(body, velocity, sunk)?;
+            self.first_accepted(collider, velocity, limit, |triangle, it| {
+                blocker.blocking(triangle, it)
+            })
         })
     }
 
@@ -131,7 +137,7 @@ impl Bvh {
         collider: &C,
         velocity: Wide,
         limit: f32,
-        accept: impl Fn(&View<'_>, &View<'_>, Contact<f64>) -> Option<(Contact<f64>, f64)>,
+        accept: impl Fn(&View<'_>, Contact<f64>) -> Option<(Contact<f64>, f64)>,
     ) -> Option<(C::Triangles, Contact)> {
         let mut best = Best::new(limit).filter(|_| is_finite(&velocity))?;
         let (heading, speed) = (unit(velocity), velocity.norm());
@@ -140,7 +146,7 @@ impl Bvh {
         collider.search(self, reach, &mut |indices, part, triangle| {
             let found = first_contact(part, velocity, triangle, best.reach())
                 .filter(|contact| contact.t <= best.reach())
-                .and_then(|contact| accept(part, triangle, contact));
+                .and_then(|contact| accept(triangle, contact));
             if let Some((contact, firmness)) = found
                 && let Some(narrow) = contact.narrow()
                 && best.offer(contact.t, -firmness, indices, narrow)

@@ -4,8 +4,8 @@ use core::borrow::Borrow;
 
 use super::pairs::search_pairs;
 use super::search::{Reach, Verdict};
+use super::support::MeshHull;
 use crate::collide::View;
-use crate::real::Wide;
 use crate::transform::Transform;
 use crate::{Bvh, Instance, Shape};
 
@@ -32,8 +32,8 @@ pub type Visit<'a, I> = &'a mut dyn FnMut(I, &View<'_>, &View<'_>) -> Verdict;
 pub trait Collides<I> {
     fn search(&self, bvh: &Bvh, reach: Reach, visit: Visit<'_, I>);
 
-    /// Returns how thick the collider is along a unit vector, or more.
-    fn width(&self, axis: Wide) -> f64;
+    /// Lends the collider's convex hull.
+    fn with_hull<R>(&self, work: impl FnOnce(&View<'_>) -> R) -> R;
 }
 
 impl<S: Shape + ?Sized> Collides<u32> for S {
@@ -42,18 +42,18 @@ impl<S: Shape + ?Sized> Collides<u32> for S {
         bvh.search(&shape, reach, &mut |index, triangle| visit(index, &shape, triangle));
     }
 
-    fn width(&self, axis: Wide) -> f64 {
-        self.view().width(axis)
+    fn with_hull<R>(&self, work: impl FnOnce(&View<'_>) -> R) -> R {
+        work(&self.view())
     }
 }
 
 impl<M: Borrow<Bvh>> Collides<[u32; 2]> for Instance<M> {
     fn search(&self, bvh: &Bvh, reach: Reach, visit: Visit<'_, [u32; 2]>) {
-        let meshes = [(bvh, &Transform::IDENTITY), (self.bvh(), &self.transform)];
+        let meshes = [(bvh, &Transform::IDENTITY), (self.lend(), &self.transform)];
         search_pairs(meshes, reach, &mut |indices, [ours, theirs]| visit(indices, theirs, ours));
     }
 
-    fn width(&self, axis: Wide) -> f64 {
-        self.bvh().bounds().map_or(0.0, |bounds| self.transform.width(&bounds, axis))
+    fn with_hull<R>(&self, work: impl FnOnce(&View<'_>) -> R) -> R {
+        work(&View::Convex(&MeshHull { bvh: self.lend(), transform: &self.transform }))
     }
 }

@@ -28,23 +28,23 @@ use crate::{Aabb, Bvh, Error, Mesh, MeshHit, SurfacePoint};
 /// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Instance<M> {
-    mesh: M,
+    bvh: M,
     pub(super) transform: Transform,
 }
 
 impl<M: Borrow<Bvh>> Instance<M> {
-    /// Places a mesh by a matrix from its own space to the world, or by an isometry. The matrix may
+    /// Places a mesh's tree by a matrix from its own space to the world, or by an isometry. The matrix may
     /// scale, shear and mirror; the mesh's outside stays its outside.
     ///
     /// # Errors
     /// If the matrix has perspective or no inverse, or an element is not finite.
-    pub fn new(mesh: M, world_from_local: impl Into<Matrix4<f32>>) -> Result<Self, Error> {
-        Ok(Self { mesh, transform: Transform::new(&world_from_local.into())? })
+    pub fn new(bvh: M, world_from_local: impl Into<Matrix4<f32>>) -> Result<Self, Error> {
+        Ok(Self { bvh, transform: Transform::new(&world_from_local.into())? })
     }
 
-    /// Returns what holds the mesh's tree.
-    pub fn mesh(&self) -> &M {
-        &self.mesh
+    /// Returns the mesh's tree, as it was given.
+    pub fn bvh(&self) -> &M {
+        &self.bvh
     }
 
     /// Returns the matrix from the mesh's own space to the world.
@@ -59,8 +59,8 @@ impl<M: Borrow<Bvh>> Instance<M> {
     }
 
     #[inline(always)]
-    pub(super) fn bvh(&self) -> &Bvh {
-        self.mesh.borrow()
+    pub(super) fn lend(&self) -> &Bvh {
+        self.bvh.borrow()
     }
 }
 

@@ -58,7 +58,7 @@ impl<M: Borrow<Bvh>> InstanceTree<M> {
     /// If there are more than [`Mesh::LIMIT`](crate::Mesh::LIMIT).
     pub fn new(instances: impl IntoIterator<Item = Instance<M>>) -> Result<Self, Error> {
         let instances: Vec<_> = instances.into_iter().map(Some).collect();
-        let boxes = instances.iter().flatten().map(|it| it.bvh().bounds_under(&it.transform));
+        let boxes = instances.iter().flatten().map(|it| it.lend().bounds_under(&it.transform));
         Ok(Self { top: BoundsTree::new(boxes.collect())?, instances })
     }
 
@@ -67,7 +67,7 @@ impl<M: Borrow<Bvh>> InstanceTree<M> {
     /// # Errors
     /// If there would be more than [`Mesh::LIMIT`](crate::Mesh::LIMIT).
     pub fn insert(&mut self, instance: Instance<M>) -> Result<u32, Error> {
-        let index = self.top.insert(instance.bvh().bounds_under(&instance.transform))?;
+        let index = self.top.insert(instance.lend().bounds_under(&instance.transform))?;
         self.instances.resize_with(self.instances.len().max(index as usize + 1), || None);
         self.instances[index as usize] = Some(instance);
         Ok(index)
@@ -91,13 +91,18 @@ impl<M: Borrow<Bvh>> InstanceTree<M> {
         let instance = self.instances.get_mut(index as usize).and_then(Option::as_mut);
         let instance = instance.ok_or(Error::UnknownIndex { index })?;
         instance.transform = Transform::new(&world_from_local.into())?;
-        self.top.set(index, instance.bvh().bounds_under(&instance.transform))
+        self.top.set(index, instance.lend().bounds_under(&instance.transform))
     }
 
     /// Returns an instance, if there is one with that index.
     #[inline]
     pub fn get(&self, index: u32) -> Option<&Instance<M>> {
         self.instances.get(index as usize)?.as_ref()
+    }
+
+    /// Yields each instance with its index, in ascending order.
+    pub fn iter(&self) -> impl Iterator<Item = (u32, &Instance<M>)> {
+        (0..).zip(&self.instances).filter_map(|(index, instance)| Some((index, instance.as_ref()?)))
     }
 
     /// Returns the upper level, which has a slightly loose box for each instance under the same
@@ -174,7 +179,7 @@ impl<M: Borrow<Bvh>> InstanceTree<M> {
     #[inline(always)]
     fn enter(&self, index: u32, ray: &Ray) -> Option<(&Bvh, Ray)> {
         let instance = self.get(index)?;
-        Some((instance.bvh(), instance.transform.to_local(ray)?))
+        Some((instance.lend(), instance.transform.to_local(ray)?))
     }
 
     /// Casts the rays that reach each instance by `cast`, and gives `keep` each one's result.
@@ -195,7 +200,7 @@ impl<M: Borrow<Bvh>> InstanceTree<M> {
             local.iter_mut().zip(&*reaching).for_each(|(local, ray)| *local = to_local(ray));
             let count = if reaching.len() < MIN_BATCH_RAYS { reaching.len() } else { RUN };
             let mut found = [H::default(); RUN];
-            cast(instance.bvh(), &local[..count], &mut found[..count]);
+            cast(instance.lend(), &local[..count], &mut found[..count]);
             reaching.iter_mut().zip(found).for_each(|(ray, found)| keep(index, found, ray));
         });
     }

@@ -23,6 +23,7 @@ mod rays;
 mod search;
 mod single;
 mod solid;
+mod support;
 #[cfg(test)]
 mod tests;
 

@@ -60,7 +60,7 @@ impl Solid {
         &self.bvh
     }
 
-    /// Returns how many times the surface wraps round `point`, to within about 0.01.
+    /// Returns how many times the surface wraps round `point`, to within about 0.02.
     ///
     /// It is 1 inside a closed shell, 2 inside two, −1 inside one that faces inward, and 0 outside.
     /// Across a hole it changes smoothly. Long thin triangles slow it down. It is 0 for a point that is not finite.

@@ -7,7 +7,7 @@ use super::gjk;
 use super::simplex::{Difference, TOUCHING};
 use super::view::View;
 use crate::Real;
-use crate::real::{Wide, greater, largest, narrow};
+use crate::real::{Wide, greater, is_finite, largest, narrow};
 
 /// The shortest way between two shapes.
 ///
@@ -86,6 +86,9 @@ pub(crate) fn closest_points(
 /// Returns the distance from `point` to a shape, and the shape's nearest point: `point` itself if
 /// that is inside.
 pub(crate) fn closest_to_point(shape: &View<'_>, point: Wide) -> (f64, Wide) {
+    if !is_finite(&point) {
+        return (point.norm(), point);
+    }
     match closest_points(&View::point(point), shape, f64::INFINITY) {
         Some(found) if found.distance != 0.0 => (found.distance, found.other_point.coords),
         _ => (0.0, point),

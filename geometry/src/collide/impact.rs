@@ -4,7 +4,7 @@
 //! start, by more than the rounding of their coordinates. That needs no list of neighbours, so it
 //! also smooths the joints of unwelded meshes, T-junctions, and boxes that stand side by side.
 
-use super::distance::touches;
+use super::distance::{closest_points, touches};
 use super::penetration::{Penetration, penetration};
 use super::simplex::TOUCHING;
 use super::sweep::{Contact, sweep};
@@ -20,68 +20,74 @@ pub(crate) fn impact<T: Real>(
 ) -> Option<Contact<f64>> {
     let contact = sweep(moving, velocity, obstacle)?;
     let start = (contact.t == 0.0).then(|| penetration(moving, obstacle, Wide::y())).flatten();
-    let blocker = Blocker::new::<T>(velocity, || start.map_or(0.0, |start| start.depth))?;
-    let (contact, _) = blocker.blocking(moving, obstacle, contact, &|axis| moving.width(axis))?;
-    Some(contact)
+    let blocker = Blocker::new::<T>(moving, velocity, || start.map_or(0.0, |start| start.depth))?;
+    blocker.blocking(obstacle, contact).map(|(contact, _)| contact)
 }
 
 /// Judges the contacts of one move.
-pub(crate) struct Blocker {
+pub(crate) struct Blocker<'a> {
+    /// All that moves or, for a mesh, its convex hull. A single triangle of a mesh has no depth to
+    /// go by.
+    body: &'a View<'a>,
+    magnitude: f64,
     velocity: Wide,
     heading: Wide,
-    /// How deep the shape is in any obstacle at the start.
+    /// How deep the body is in any obstacle at the start.
     sunk: f64,
     /// The relative error that the caller's positions and velocity may have.
     rounding: f64,
 }
 
-impl Blocker {
-    /// Returns `None` for a shape at rest, which nothing stops.
-    pub fn new<T: Real>(velocity: Wide, sunk: impl FnOnce() -> f64) -> Option<Self> {
+impl<'a> Blocker<'a> {
+    /// Returns `None` for a body at rest, which nothing stops.
+    pub fn new<T: Real>(
+        body: &'a View<'a>,
+        velocity: Wide,
+        sunk: impl FnOnce() -> f64,
+    ) -> Option<Self> {
+        let heading = unit(velocity)?;
         let rounding = greater(4.0 * T::default_epsilon().widen(), 4.0 * TOUCHING);
-        Some(Self { velocity, heading: unit(velocity)?, sunk: sunk(), rounding })
+        Some(Self { body, magnitude: body.magnitude(), velocity, heading, sunk: sunk(), rounding })
     }
 
-    /// If `contact` stops the shape, returns it with its firmness: how much deeper a push against its
-    /// normal goes. A face that the shape rests on is firmer than a joint that it has just reached.
-    ///
-    /// `width` measures the whole body that `moving` is part of.
+    /// If `contact` stops the body, returns it with its firmness: how much deeper a push against its
+    /// normal goes. A face that the body rests on is firmer than a joint that it has just reached.
     pub fn blocking(
         &self,
-        moving: &View<'_>,
         obstacle: &View<'_>,
         mut contact: Contact<f64>,
-        width: &dyn Fn(Wide) -> f64,
     ) -> Option<(Contact<f64>, f64)> {
         let opposes = |normal: &Wide| -self.heading.dot(normal) > self.rounding;
         if !opposes(&contact.normal) {
             return None;
         }
-        if moving.is_plane() || obstacle.is_plane() {
+        let (shape, radius) = (self.body, self.body.radius());
+        if shape.is_plane() || obstacle.is_plane() {
             return Some((contact, 0.0));
         }
-        let allowance =
-            self.sunk + self.rounding * greater(moving.magnitude(), obstacle.magnitude());
-        let (reached, radius) = (self.velocity * contact.t, moving.radius());
+        let allowance = self.sunk + self.rounding * greater(self.magnitude, obstacle.magnitude());
+        let reached = self.velocity * contact.t;
         let length = obstacle.extent(reached, self.heading)[1]
-            - moving.extent(Wide::zeros(), self.heading)[0];
+            - shape.extent(Wide::zeros(), self.heading)[0];
         let shifts = [reached, reached + self.heading * length];
-        if only_skims(Path { shape: moving, shifts, radius }, obstacle, allowance, width) {
+        if (Path { shape, shifts, radius }).only_skims(obstacle, allowance) {
             return None;
         }
         if radius + obstacle.radius() > 0.0 && self.sunk == 0.0 {
             return Some((contact, 0.0));
         }
         let pushed = |direction: Wide| {
-            let shifts = [reached + direction * (2.0 * allowance); 2];
-            let moved = Path { shape: moving, shifts, radius };
+            let moved =
+                Path { shape, shifts: [reached + direction * (2.0 * allowance); 2], radius };
+            // It is deeper only if the obstacle is in a hollow of the mesh, where the hull says nothing.
             penetration(&View::Convex(&moved), obstacle, -direction)
+                .filter(|found| found.depth <= 4.0 * allowance)
         };
-        // The normal at an edge is open to choice, or is that of a joint which the shape is sunk
+        // The normal at an edge is open to choice, or is that of a joint which the body is sunk
         // past. A moment later, the shortest way out is through the face.
         if let Some(Penetration { normal, .. }) = pushed(self.heading)
             && opposes(&normal)
-            && 8.0 * allowance < width(normal)
+            && 8.0 * allowance < shape.width(normal)
         {
             contact.normal = normal;
         }
@@ -90,27 +96,30 @@ impl Blocker {
     }
 }
 
-/// Whether `path` enters the obstacle by at most `allowance`. That must also be under a quarter of
-/// the body's width, which keeps its centroid clear: a thin one could slip through a joint.
-fn only_skims(
-    path: Path<'_>,
-    obstacle: &View<'_>,
-    allowance: f64,
-    width: &dyn Fn(Wide) -> f64,
-) -> bool {
-    if 2.0 * allowance < path.radius {
-        let thinner = Path { radius: path.radius - allowance, ..path };
-        return !touches(&View::Convex(&thinner), obstacle);
-    }
-    penetration(&View::Convex(&path), obstacle, Wide::y())
-        .is_some_and(|found| found.depth <= allowance && 4.0 * allowance < width(found.normal))
-}
-
 /// The space that a shape's core passes through between two shifts, grown by a radius.
 struct Path<'a> {
     shape: &'a View<'a>,
     shifts: [Wide; 2],
     radius: f64,
+}
+
+impl Path<'_> {
+    /// Whether it enters the obstacle by at most `allowance`. That must also be under a quarter of
+    /// the shape's width, which keeps its centroid clear: a thin one could slip through a joint.
+    fn only_skims(self, obstacle: &View<'_>, allowance: f64) -> bool {
+        if 2.0 * allowance < self.radius {
+            let thinner = Self { radius: self.radius - allowance, ..self };
+            return !touches(&View::Convex(&thinner), obstacle);
+        }
+        let path = View::Convex(&self);
+        let way_out = match penetration(&path, obstacle, Wide::y()) {
+            Some(found) => (found.depth <= allowance).then_some(found.normal),
+            // A sweep counts the narrowest misses as contacts.
+            None => closest_points(&path, obstacle, f64::INFINITY)
+                .and_then(|gap| unit(gap.point - gap.other_point)),
+        };
+        way_out.is_some_and(|normal| 4.0 * allowance < self.shape.width(normal))
+    }
 }
 
 impl Convex for Path<'_> {

@@ -1,8 +1,5 @@
 //! The methods that every shape has for every other.
 
-use super::view::Shape;
-use crate::Real;
-
 /// Implements [`Shape`] and the queries between shapes for a type, given its view.
 macro_rules! impl_shape {
     ($name:ident, |$shape:ident| $view:expr) => {
@@ -13,6 +10,12 @@ macro_rules! impl_shape {
             fn view(&self) -> $crate::collide::View<'_> {
                 let $shape = self;
                 $view
+            }
+        }
+
+        impl<T: Real> $crate::collide::Struck<T> for $name<T> {
+            fn struck_by(&self, ray: &$crate::Ray<T>) -> Option<$crate::Hit<T>> {
+                self.intersect(ray)
             }
         }
 
@@ -76,7 +79,8 @@ macro_rules! impl_shape {
                 ///
                 /// It does not stop a shape that will go no deeper than it is at the start, give or
                 /// take the rounding of their coordinates. Those roundings can add up over many
-                /// moves, and `penetration` undoes them.
+                /// moves, and `penetration` undoes them. A shape must be several roundings thick: a
+                /// point that is moved to its contact may land on either side.
                 pub fn impact(
                     &self,
                     velocity: impl Into<Vector3<T>>,
@@ -90,5 +94,3 @@ macro_rules! impl_shape {
     };
 }
 pub(crate) use impl_shape;
-
-impl_shape!(queries for dyn Shape<T> + '_);

@@ -26,4 +26,4 @@ pub(crate) use penetration::{encloses, penetration};
 pub use sweep::{Contact, Obstacle};
 pub(crate) use sweep::{first_contact, sweep};
 pub use view::Shape;
-pub(crate) use view::{Convex, View, Viewed, highest};
+pub(crate) use view::{Convex, Struck, View, Viewed, highest};

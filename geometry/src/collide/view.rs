@@ -1,11 +1,14 @@
 //! What the queries know of a shape.
 
-use crate::Real;
+use core::fmt::Debug;
+
 use crate::real::{Wide, greater, largest, lesser};
+use crate::{Hit, Ray, Real};
 
 /// Any of [`Aabb`], [`Capsule`], [`ConvexHull`], [`Obb`], [`Plane`], [`Segment`], [`Sphere`] and
 /// [`Triangle`]: what a query can take as its other shape. It cannot be implemented elsewhere, and
-/// never needs importing. A list of mixed shapes can hold `dyn Shape`, which has the same queries.
+/// never needs importing. A list of mixed shapes can hold `dyn Shape`, which is `Send` and `Sync`,
+/// and has the queries between shapes, `intersect` and `bounds`.
 ///
 /// [`Aabb`]: crate::Aabb
 /// [`Capsule`]: crate::Capsule
@@ -15,11 +18,16 @@ use crate::real::{Wide, greater, largest, lesser};
 /// [`Segment`]: crate::Segment
 /// [`Sphere`]: crate::Sphere
 /// [`Triangle`]: crate::Triangle
-pub trait Shape<T: Real = f32>: Viewed {}
+pub trait Shape<T: Real = f32>: Viewed + Struck<T> {}
 
 /// Seals [`Shape`].
-pub trait Viewed {
+pub trait Viewed: Debug + Send + Sync {
     fn view(&self) -> View<'_>;
+}
+
+/// Gives `dyn Shape` the shape's own ray test.
+pub trait Struck<T: Real> {
+    fn struck_by(&self, ray: &Ray<T>) -> Option<Hit<T>>;
 }
 
 /// Any of the shapes, in double precision.
@@ -174,7 +182,17 @@ impl View<'_> {
 
     /// Returns the largest of the numbers that place the shape, which sets their rounding error.
     pub(crate) fn magnitude(&self) -> f64 {
-        self.most(|vertex| largest(&vertex)) + self.radius()
+        match self {
+            Self::Convex(_) => self.corners().iter().map(largest).fold(0.0, greater),
+            _ => self.most(|vertex| largest(&vertex)) + self.radius(),
+        }
+    }
+
+    /// Returns the lowest and highest corners of the box round the shape.
+    pub(crate) fn corners(&self) -> [Wide; 2] {
+        let [x, y, z] =
+            [Wide::x(), Wide::y(), Wide::z()].map(|axis| self.extent(Wide::zeros(), axis));
+        [0, 1].map(|end| Wide::new(x[end], y[end], z[end]))
     }
 
     #[inline(always)]

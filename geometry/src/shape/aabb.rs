@@ -218,7 +218,7 @@ impl<T: Real> Aabb<T> {
     }
 
     /// Whether all of `shape` is inside or on the surface.
-    pub fn encloses(&self, shape: &impl Shape<T>) -> bool {
+    pub fn encloses(&self, shape: &(impl Shape<T> + ?Sized)) -> bool {
         let (min, max) = (widen_point(self.min), widen_point(self.max));
         (0..3).all(|axis| {
             let [low, high] = shape.view().extent(Vector3::zeros(), Vector3::ith(axis, 1.0));

@@ -106,7 +106,7 @@ impl<T: Real> Frustum<T> {
     /// Nothing that touches the frustum is ever `Outside`. A shape just beyond an edge or a corner,
     /// which no single plane rules out, is `Partial`.
     #[inline]
-    pub fn classify(&self, shape: &impl Shape<T>) -> Containment {
+    pub fn classify(&self, shape: &(impl Shape<T> + ?Sized)) -> Containment {
         let (view, mut inside) = (shape.view(), true);
         for plane in self.planes() {
             let [low, high] = view.extent(widen_point(plane.point), widen(&plane.scaled_normal));

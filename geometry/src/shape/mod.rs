@@ -1,6 +1,7 @@
 //! Exact shapes. Each is a closed set, and is validated by its constructor.
 
 mod aabb;
+mod any;
 mod capsule;
 pub(crate) mod chord;
 mod frustum;

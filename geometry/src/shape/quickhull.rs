@@ -33,7 +33,8 @@ pub(super) fn quickhull(points: Vec<Wide>) -> (Vec<Wide>, Vec<[u32; 3]>) {
         Some(d) => Hull::grown(&points, [a, b, c, d]),
         None => flat_hull(&points, normal([at(a), at(b), at(c)]).iamax(), order),
     };
-    without_unused(&points, triangles)
+    // Overflow can leave none, and a hull must have a vertex.
+    if triangles.is_empty() { (points, triangles) } else { without_unused(&points, triangles) }
 }
 
 fn normal(vertices: [Wide; 3]) -> Wide {

@@ -55,7 +55,7 @@ impl<T: Real> Segment<T> {
     }
 
     /// Whether all of `shape` lies on the segment.
-    pub fn encloses(&self, shape: &impl Shape<T>) -> bool {
+    pub fn encloses(&self, shape: &(impl Shape<T> + ?Sized)) -> bool {
         self.0.encloses(shape)
     }
 

@@ -5,17 +5,16 @@ macro_rules! impl_solid {
     ($name:ident) => {
         const _: () = {
             use $crate::collide::{Viewed as _, closest_to_point, encloses};
-            use $crate::real::{is_finite, narrow, widen_point};
+            use $crate::real::{narrow, widen_point};
 
             impl<T: Real> $name<T> {
                 /// Whether `point` is inside or on the surface.
                 pub fn contains(&self, point: impl Into<Point3<T>>) -> bool {
-                    let point = widen_point(point);
-                    is_finite(&point) && closest_to_point(&self.view(), point).0 == 0.0
+                    closest_to_point(&self.view(), widen_point(point)).0 == 0.0
                 }
 
                 /// Whether all of `shape` is inside or on the surface.
-                pub fn encloses(&self, shape: &impl $crate::Shape<T>) -> bool {
+                pub fn encloses(&self, shape: &(impl $crate::Shape<T> + ?Sized)) -> bool {
                     encloses(&self.view(), &shape.view())
                 }
 

@@ -108,7 +108,7 @@ impl<T: Real> Sphere<T> {
     }
 
     /// Whether all of `shape` is inside or on the surface.
-    pub fn encloses(&self, shape: &impl Shape<T>) -> bool {
+    pub fn encloses(&self, shape: &(impl Shape<T> + ?Sized)) -> bool {
         shape.view().farthest(widen_point(self.center)) <= self.radius.widen()
     }
 

@@ -57,6 +57,7 @@ fn hits_are_those_on_the_moved_meshes_through_any_edits() {
             hit_count += usize::from(found.is_some());
         }
     }
+    assert!(tree.iter().map(|it| it.0).eq(baked.into_keys()));
     assert!(hit_count > 2000, "{hit_count}");
 }
 
@@ -80,7 +81,13 @@ fn a_bad_edit_is_an_error_and_changes_nothing() {
     let bvh = Bvh::new(&cube());
     let mut tree = InstanceTree::new([Instance::new(&bvh, Matrix4::identity()).unwrap()]).unwrap();
     let flat = Matrix4::new_nonuniform_scaling(&[1.0, 0.0, 1.0].into());
-    assert_eq!(tree.set_transform(0, flat), Err(Error::Singular));
+    let turned = Matrix4::from_euler_angles(0.3, 0.5, 0.7)
+        * flat
+        * Matrix4::from_euler_angles(0.2, 0.1, 0.4);
+    assert_eq!(
+        [flat, turned].map(|it| tree.set_transform(0, it)),
+        [const { Err(Error::Singular) }; 2]
+    );
     assert_eq!(
         tree.set_transform(0, Matrix4::new_perspective(1.0, 1.0, 1.0, 9.0)),
         Err(Error::NotAffine)

@@ -5,7 +5,7 @@ use graver_geometry::{
     Aabb, Bvh, Capsule, ConvexHull, Instance, Mesh, Obb, Plane, Segment, Shape, Sphere,
 };
 
-use crate::support::{Random, aabb, ball, corners, cube, moved, soup, sphere};
+use crate::support::{Random, aabb, ball, corners, cube, moved, soup, sphere, triangle};
 
 #[path = "../../examples/character.rs"]
 #[expect(dead_code, reason = "its `main` only prints")]
@@ -84,9 +84,44 @@ fn a_mesh_slides_over_a_floor_too() {
         let resting = Instance::new(&crate_, Isometry3::translation(0.0, height, 0.3)).unwrap();
         assert_eq!(floor.impact(&resting, [1.0, 0.0, 0.2], 5.0), None);
         assert_eq!(floor.impact(&resting, [1.0, 1.0, 0.2], 5.0), None);
+        assert_eq!(floor.impact(&resting, [1.0, 0.1, 0.0], 5.0), None);
         let (_, contact) = floor.impact(&resting, [1.0, -1.0, 0.2], 5.0).unwrap();
         assert_eq!((contact.t, contact.normal), (0.0, Vector3::y()));
     }
+}
+
+#[test]
+fn a_mesh_is_stopped_where_it_first_touches_however_thin_its_triangles() {
+    let (down, pad) = ([0.0, -1.0, 0.0], moved(&grid(1), |at| at / 16.0));
+    let plates = soup(corners(&pad).chain(corners(&moved(&pad, |at| at + Vector3::y()))));
+    let (pebble, plain) = (moved(&ball(32), |at| at * 0.01), moved(&grid(1), |at| at * 1250.0));
+    for (body, ground) in [(cube(), cube()), (cube(), pad), (plates, grid(1)), (pebble, plain)] {
+        let (body, ground) = (Bvh::new(&body), Bvh::new(&ground));
+        let above = Instance::new(&body, Isometry3::translation(0.0, 5.0, 0.0)).unwrap();
+        let ((_, touch), (_, stop)) =
+            (ground.sweep(&above, down, 9.0).unwrap(), ground.impact(&above, down, 9.0).unwrap());
+        assert_eq!((stop.t, stop.normal.y), (touch.t, 1.0));
+    }
+
+    // A cup comes down over a post, which is inside its hull long before they touch.
+    let cup =
+        Bvh::new(&soup(corners(&cube()).filter(|corners| corners.iter().any(|at| at[1] > 0.0))));
+    let post = Bvh::new(&aabb([-0.2, -9.0, -0.2], [0.2, 0.0, 0.2]).tessellate().mesh);
+    let above = Instance::new(&cup, Isometry3::translation(0.0, 5.0, 0.0)).unwrap();
+    assert_eq!(post.impact(&above, down, 9.0).map(|(_, it)| (it.t, it.normal.y)), Some((6.0, 1.0)));
+}
+
+#[test]
+fn a_box_that_just_clears_a_vertex_is_not_stopped() {
+    let turn = UnitQuaternion::from_euler_angles(0.0, 0.5, 0.0);
+    let body =
+        Obb::new([1.567_008_1f32, 0.916_375_9, 0.140_455_87], [0.8, 1.8, 0.8], turn).unwrap();
+    let ground = triangle([
+        [2.0, 0.017_015_425, 0.0],
+        [3.0, 0.015_179_295, 1.0],
+        [3.0, 0.006_655_430_4, 0.0],
+    ]);
+    assert_eq!(body.impact([0.062_864_75, 0.001_219_252_6, -0.073_116_61], &ground), None);
 }
 
 #[test]

@@ -1,11 +1,11 @@
 //! Overlap, distance, contact and sweeps between any two shapes.
 
 use graver_geometry::nalgebra::{Isometry3, Point3, UnitQuaternion};
-use graver_geometry::{Aabb, Capsule, ConvexHull, Obb, Plane, Segment, Sphere, Triangle};
+use graver_geometry::{Aabb, Capsule, ConvexHull, Obb, Plane, Segment, Shape, Sphere, Triangle};
 use proptest::prelude::*;
 
 use crate::convex::{Kind, Recipe, V, pair, recipe, rotation, vector, widest_gap};
-use crate::support::{Random, Region, config, float, lattice};
+use crate::support::{Random, Region, config, float, lattice, ray};
 
 const CLOSE: f64 = 1e-9;
 
@@ -178,6 +178,24 @@ fn a_sphere_touches_a_slanting_edge_at_a_whole_distance() {
 }
 
 #[test]
+fn a_list_of_mixed_shapes_is_shared_bounded_and_hit() {
+    let (ball, floor) =
+        (Sphere::new([0.0; 3], 1.0).unwrap(), Plane::new([0.0; 3], [0.0, 1.0, 0.0]).unwrap());
+    let pill = Capsule::new([0.0; 3], [0.0, 2.0, 0.0], 0.5).unwrap();
+    let list: [&dyn Shape; 3] = [&ball, &floor, &pill];
+    fn shared<T: Send + Sync + std::fmt::Debug>(value: T) -> T {
+        value
+    }
+    assert_eq!(
+        shared(list).map(|it| it.bounds()),
+        [Some(ball.bounds()), None, Some(pill.bounds())]
+    );
+    let down = ray([0.0, 5.0, 0.0], [0.0, -1.0, 0.0]);
+    assert_eq!(list.map(|it| it.intersect(&down).unwrap().t), [4.0, 5.0, 2.5]);
+    assert_eq!(list.map(|it| ball.encloses(it)), [true, false, false]);
+}
+
+#[test]
 fn two_planes_cross_or_are_parallel() {
     let floor = Plane::new([0.0, 1.0, 0.0], [0.0, 2.0, 0.0]).unwrap();
     let ceiling = Plane::new([7.0, 4.0, 0.0], [0.0, -1.0, 0.0]).unwrap();
@@ -215,6 +233,13 @@ fn no_query_panics_or_loops_on_extreme_numbers() {
         let hull = ConvexHull::new(points).unwrap();
         let capsule = Capsule::new(points[0], -points[1], size).unwrap();
         let ball = Sphere::new([0.0; 3], 1.0).unwrap();
+        let flat =
+            [[-2.0, -2.0, 1.0], [-2.0, 1.0, 0.0], [-1.0, -2.0, 1.0]].map(|it| V::from(it) * size);
+        std::hint::black_box(ConvexHull::new(flat).unwrap().distance([0.0; 3]));
+        assert_eq!(
+            [hull.distance([f64::INFINITY; 3]), capsule.distance([f64::INFINITY; 3])],
+            [f64::INFINITY; 2]
+        );
         assert!(hull.overlaps(&hull) || size.max(place) > 1e60);
         for velocity in sizes.into_iter().chain([f64::NAN]).map(|speed| V::new(speed, -speed, 0.0))
         {
