@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use crate::error::require;
-use crate::{Blend, Error};
+use crate::indices::Indices;
+use crate::{Blend, Compare, Error, Stencil};
 
 /// The widest line and the largest point, in pixels.
 pub(crate) const MAX_THICKNESS: f32 = 2048.0;
@@ -28,13 +29,15 @@ pub(crate) const MAX_THICKNESS: f32 = 2048.0;
 #[must_use]
 pub struct Draw<'a> {
     pub(crate) vertices: Range<usize>,
-    pub(crate) indices: Option<&'a [u32]>,
+    pub(crate) indices: Option<Indices<'a>>,
+    pub(crate) instances: Range<usize>,
     pub(crate) state: State,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct State {
     pub primitive: Primitive,
+    pub is_strip: bool,
     pub cull: Cull,
     pub front_face: Winding,
     pub depth_test: Compare,
@@ -42,6 +45,9 @@ pub(crate) struct State {
     /// The constant part, then the factor for the slope.
     pub depth_bias: [f32; 2],
     pub back_depth_bias: [f32; 2],
+    pub stencil: Stencil,
+    /// None if backs take `stencil` too.
+    pub back_stencil: Option<Stencil>,
     pub blend: Blend,
     /// Left, top, width and height.
     pub viewport: Option<[f32; 4]>,
@@ -89,29 +95,6 @@ pub enum Winding {
     Clockwise,
 }
 
-/// A test of a new depth against a stored one.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Compare {
-    /// Always fails.
-    Never,
-    /// new < stored.
-    Less,
-    /// new = stored.
-    Equal,
-    /// new ≤ stored, so that of two draws at one depth the later shows.
-    #[default]
-    LessEqual,
-    /// new > stored.
-    Greater,
-    /// new ≠ stored.
-    NotEqual,
-    /// new ≥ stored, for reversed depth.
-    GreaterEqual,
-    /// Always passes.
-    Always,
-}
-
 impl<'a> Draw<'a> {
     /// Makes a triangle of every three vertices.
     ///
@@ -128,6 +111,20 @@ impl<'a> Draw<'a> {
         Self::new(Primitive::Line { width }, vertices)
     }
 
+    /// Makes a triangle of each vertex and the two after it. All face the way that the first does.
+    ///
+    /// Among indices, the greatest value of their type ends the strip and starts another. A strip
+    /// of under three vertices draws nothing.
+    pub fn triangle_strip(vertices: Range<usize>) -> Self {
+        Self::triangles(vertices).into_strip()
+    }
+
+    /// Makes a [line](Self::lines) from each vertex to the next. Indices can restart it, as they
+    /// can a [triangle strip](Self::triangle_strip).
+    pub fn line_strip(vertices: Range<usize>, width: f32) -> Self {
+        Self::lines(vertices, width).into_strip()
+    }
+
     /// Centres a square of `size` pixels a side, at most 2048, on every vertex.
     pub fn points(vertices: Range<usize>, size: f32) -> Self {
         Self::new(Primitive::Point { size }, vertices)
@@ -136,24 +133,48 @@ impl<'a> Draw<'a> {
     fn new(primitive: Primitive, vertices: Range<usize>) -> Self {
         let state = State {
             primitive,
+            is_strip: false,
             cull: Cull::default(),
             front_face: Winding::default(),
             depth_test: Compare::default(),
             depth_write: true,
             depth_bias: [0.0; 2],
             back_depth_bias: [0.0; 2],
+            stencil: Stencil::OFF,
+            back_stencil: None,
             blend: Blend::default(),
             viewport: None,
             scissor: None,
         };
-        Self { vertices, indices: None, state }
+        Self { vertices, indices: None, instances: 0..1, state }
+    }
+
+    fn into_strip(mut self) -> Self {
+        self.state.is_strip = true;
+        self
     }
 
     /// Takes the vertices in this order. Each index must lie in the draw's range.
     ///
     /// The cost follows the number of indices, so drawing a small part of a large mesh is cheap.
     pub fn with_indices(mut self, indices: &'a [u32]) -> Self {
-        self.indices = Some(indices);
+        self.indices = Some(Indices::U32(indices));
+        self
+    }
+
+    /// [`with_indices`](Self::with_indices), for indices of 16 bits.
+    pub fn with_u16_indices(mut self, indices: &'a [u16]) -> Self {
+        self.indices = Some(Indices::U16(indices));
+        self
+    }
+
+    /// Draws everything once for each of these instances, in order. The default is `0..1`.
+    ///
+    /// [`Shader::instance_vertex`](crate::Shader::instance_vertex) is told the instance, which must
+    /// be below 2³² − 1. Memory does not grow with their number: see
+    /// [`Rasterizer`](crate::Rasterizer).
+    pub fn with_instances(mut self, instances: Range<usize>) -> Self {
+        self.instances = instances;
         self
     }
 
@@ -200,7 +221,20 @@ impl<'a> Draw<'a> {
         self
     }
 
-    /// Combines the shader's colour with the target's. Ids take only `REPLACE` and `KEEP`.
+    /// Tests and changes the stencil values.
+    pub fn with_stencil(mut self, stencil: Stencil) -> Self {
+        self.state.stencil = stencil;
+        self
+    }
+
+    /// Gives the triangles that show their backs a stencil of their own, as shadow volumes need.
+    pub fn with_back_stencil(mut self, stencil: Stencil) -> Self {
+        self.state.back_stencil = Some(stencil);
+        self
+    }
+
+    /// Combines each of the shader's colours with the target's. A draw that writes ids takes only
+    /// `REPLACE` and `KEEP`.
     pub fn with_blend(mut self, blend: Blend) -> Self {
         self.state.blend = blend;
         self

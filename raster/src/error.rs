@@ -4,7 +4,7 @@ use crate::MAX_SIDE;
 
 /// A target, a texture or a draw that cannot be used.
 ///
-/// All but [`Error::UndeclaredDiscard`] are reported before any pixel changes.
+/// All but [`Error::UndeclaredDiscard`] and [`Error::UndeclaredDepth`] are reported before any pixel changes.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -67,8 +67,12 @@ pub enum Error {
         /// The size of the request.
         bytes: u64,
     },
-    /// A shader returns colours for a target of ids, or the other way round.
-    #[error("draw {draw} does not suit the target: `Target::ids` takes `Uint`, others `Float4`")]
+    /// A shader returns colours for a target of ids or the other way round, or has not one value for
+    /// each of the colour targets.
+    #[error(
+        "draw {draw} does not suit the target: `Target::ids` takes `Uint`, others `Float4`, \
+        and several a tuple with one for each"
+    )]
     #[non_exhaustive]
     OutputMismatch {
         /// The draw's place in the pass, from 0.
@@ -81,6 +85,13 @@ pub enum Error {
         /// The draw's place in the pass, from 0.
         draw: usize,
     },
+    /// A shader set its depth without saying that it might. The picture is incomplete.
+    #[error("the shader of draw {draw} sets its depth, so its `writes_depth` must return true")]
+    #[non_exhaustive]
+    UndeclaredDepth {
+        /// The draw's place in the pass, from 0.
+        draw: usize,
+    },
 }
 
 /// Checks that `actual` elements, at `per_pixel` each, make an image of an allowed size.
@@ -90,11 +101,21 @@ pub(crate) fn check_image(
     per_pixel: usize,
     actual: usize,
 ) -> Result<(), Error> {
-    if !(1..=MAX_SIDE).contains(&width) || !(1..=MAX_SIDE).contains(&height) {
-        return Err(Error::Size { width, height });
-    }
+    check_size(width, height)?;
     let expected = width as usize * height as usize * per_pixel;
     if actual == expected { Ok(()) } else { Err(Error::BufferLength { expected, actual }) }
+}
+
+pub(crate) fn check_size(width: u32, height: u32) -> Result<(), Error> {
+    let allowed = (1..=MAX_SIDE).contains(&width) && (1..=MAX_SIDE).contains(&height);
+    if allowed { Ok(()) } else { Err(Error::Size { width, height }) }
+}
+
+/// Checks that a rectangle has pixels, all inside an image of the size `whole`.
+pub(crate) fn check_region(corner: [u32; 2], size: [u32; 2], whole: [u32; 2]) -> Result<(), Error> {
+    let fits =
+        |axis: usize| size[axis] > 0 && corner[axis].saturating_add(size[axis]) <= whole[axis];
+    require(fits(0) && fits(1), "region", "inside its image and not empty")
 }
 
 pub(crate) fn require(met: bool, name: &'static str, expected: &'static str) -> Result<(), Error> {

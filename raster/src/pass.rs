@@ -1,19 +1,15 @@
 //! A recorded list of draws.
 
-use std::borrow::Cow;
 use std::fmt;
 use std::marker::PhantomData;
-use std::ops::Range;
 
-use crate::draw::State;
-use crate::error::require;
+use crate::attachment::MAX_COLORS;
+use crate::command::{Command, Signature};
 use crate::pipeline::MAX_VARYINGS;
 use crate::program::{Program, TypedShader};
-use crate::{Blend, Draw, Error, Shader, ShaderOutput, vectorized};
+use crate::{Draw, Error, Shader, ShaderOutput};
 
 const MAX_VERTICES: usize = 1 << 30;
-/// The cache in [`compact`] grows with the number of indices, up to this many.
-const MAX_CACHED_INDICES: usize = 1 << 15;
 
 /// How many points of each pixel are tested for coverage and depth.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -25,8 +21,8 @@ pub enum Samples {
     /// The four standard positions of Vulkan and Direct3D, for smooth edges.
     ///
     /// A triangle is still shaded once a pixel. At the end of a pass, colours are averaged, while
-    /// ids and depths are those of the first sample. Only a [`SampleBuffer`](crate::SampleBuffer)
-    /// keeps the samples themselves.
+    /// ids, depths and stencil values are those of the first sample. Only a
+    /// [`SampleBuffer`](crate::SampleBuffer) keeps the samples themselves.
     Four,
 }
 
@@ -42,7 +38,7 @@ impl Samples {
 /// Draws, in order, that a [`Rasterizer`](crate::Rasterizer) renders to one target.
 ///
 /// Recording draws nothing, and a pass can be rendered many times. By default it starts from
-/// transparent black, an id of 0 and a depth of 1.
+/// transparent black, an id of 0, a depth of 1 and a stencil value of 0.
 ///
 /// ```
 /// use graver_raster::{Pass, Rasterizer, Target};
@@ -56,36 +52,18 @@ impl Samples {
 #[must_use]
 pub struct Pass<'a> {
     pub(crate) samples: Samples,
-    pub(crate) clear_color: [f32; 4],
+    pub(crate) clear_colors: [[f32; 4]; MAX_COLORS],
+    /// How many colour targets `clear_colors` were given for. None if one serves all.
+    pub(crate) clear_color_count: Option<usize>,
     pub(crate) clear_id: u32,
     pub(crate) clear_depth: f32,
+    pub(crate) clear_stencil: u8,
     pub(crate) keep_color: bool,
     pub(crate) keep_depth: bool,
+    pub(crate) keep_stencil: bool,
     pub(crate) commands: Vec<Command<'a>>,
-}
-
-/// A draw that has been checked, with its shader.
-pub(crate) struct Command<'a> {
-    pub program: Box<dyn Program + 'a>,
-    pub varyings: usize,
-    /// A bit for each flat varying.
-    pub flat: u32,
-    pub may_discard: bool,
-    pub writes_ids: bool,
-    pub state: State,
-    pub sources: VertexSources,
-    /// Indices into `sources`, counted from `index_base`.
-    pub indices: Option<Cow<'a, [u32]>>,
-    pub index_base: u32,
-    /// Where its vertices and primitives stand among those of the whole pass.
-    pub vertices: Range<usize>,
-    pub primitives: Range<usize>,
-}
-
-/// The vertices that a command's shader is asked for.
-pub(crate) enum VertexSources {
-    Range(Range<u32>),
-    List(Vec<u32>),
+    /// Those of one instance of each draw.
+    vertex_count: usize,
 }
 
 impl<'a> Pass<'a> {
@@ -93,12 +71,16 @@ impl<'a> Pass<'a> {
     pub fn new() -> Self {
         Self {
             samples: Samples::default(),
-            clear_color: [0.0; 4],
+            clear_colors: [[0.0; 4]; MAX_COLORS],
+            clear_color_count: None,
             clear_id: 0,
             clear_depth: 1.0,
+            clear_stencil: 0,
             keep_color: false,
             keep_depth: false,
+            keep_stencil: false,
             commands: Vec::new(),
+            vertex_count: 0,
         }
     }
 
@@ -110,7 +92,16 @@ impl<'a> Pass<'a> {
 
     /// Starts from this colour, given as a shader would return it: linear and premultiplied.
     pub fn with_clear_color(mut self, color: [f32; 4]) -> Self {
-        (self.clear_color, self.keep_color) = (color, false);
+        (self.clear_colors, self.clear_color_count) = ([color; MAX_COLORS], None);
+        self.keep_color = false;
+        self
+    }
+
+    /// Starts each of a target's `N` colours from its own. That of a target of ids is not used.
+    pub fn with_clear_colors<const N: usize>(mut self, colors: [[f32; 4]; N]) -> Self {
+        const { assert!(N <= MAX_COLORS, "a target has at most 4 colours") };
+        self.clear_colors[..N].copy_from_slice(&colors);
+        (self.clear_color_count, self.keep_color) = (Some(N), false);
         self
     }
 
@@ -123,6 +114,12 @@ impl<'a> Pass<'a> {
     /// Starts from this depth, which must lie in [0, 1]. Reversed depth starts from 0.
     pub fn with_clear_depth(mut self, depth: f32) -> Self {
         (self.clear_depth, self.keep_depth) = (depth, false);
+        self
+    }
+
+    /// Starts from this stencil value.
+    pub fn with_clear_stencil(mut self, value: u8) -> Self {
+        (self.clear_stencil, self.keep_stencil) = (value, false);
         self
     }
 
@@ -139,84 +136,55 @@ impl<'a> Pass<'a> {
         self
     }
 
+    /// Tests against the stencil values that the target holds, instead of clearing them.
+    /// The target must have a stencil buffer, or a sample buffer that a pass has filled.
+    pub fn with_kept_stencil(mut self) -> Self {
+        self.keep_stencil = true;
+        self
+    }
+
     /// Adds a draw. The pass keeps `shader`, which may be a reference.
     ///
     /// # Errors
     /// If an index is out of range, the last primitive is incomplete, a setting is invalid, or the
-    /// pass would have more than 2³⁰ vertices. The pass is then as it was.
+    /// pass would have more than 2³⁰ vertices, counting one instance of each draw. The pass is then
+    /// as it was.
     pub fn draw<const N: usize, O: ShaderOutput, S: Shader<N, O> + Send + 'a>(
         &mut self,
         shader: S,
         draw: Draw<'a>,
     ) -> Result<(), Error> {
         const { assert!(N <= MAX_VARYINGS, "a shader has at most 32 varyings") };
-        let may_discard = shader.may_discard();
-        let program = Box::new(TypedShader(shader, PhantomData));
-        self.record(program, &S::FLAT, may_discard, O::IS_ID, draw)
+        let signature = Signature {
+            varyings: N,
+            flat: const { flat_bits(&S::FLAT) },
+            outputs: O::ARE_IDS,
+            may_discard: shader.may_discard(),
+            writes_depth: shader.writes_depth(),
+        };
+        self.record(Box::new(TypedShader(shader, PhantomData)), signature, draw)
     }
 
     fn record(
         &mut self,
         program: Box<dyn Program + 'a>,
-        flat: &[bool],
-        may_discard: bool,
-        writes_ids: bool,
-        Draw { vertices, indices, state }: Draw<'a>,
+        signature: Signature,
+        draw: Draw<'a>,
     ) -> Result<(), Error> {
-        state.check()?;
-        let blends = ![Blend::REPLACE, Blend::KEEP].contains(&state.blend);
-        require(!(writes_ids && blends), "blend of a draw of ids", "`REPLACE` or `KEEP`")?;
-        require(vertices.start <= vertices.end, "range of vertices", "in rising order")?;
-        let end = u32::try_from(vertices.end).map_err(|_| Error::TooManyVertices)?;
-        let allowed = vertices.start as u32..end;
-        let count = indices.map_or(vertices.len(), <[u32]>::len);
-        let corners = state.primitive.corners();
-        if !count.is_multiple_of(corners) {
-            return Err(Error::IncompletePrimitive { count, corners });
-        }
-
-        let (sources, indices) = match indices {
-            None => (VertexSources::Range(allowed), None),
-            Some(indices) => {
-                let used = used_range(indices, &allowed)?;
-                if used.len() <= indices.len() {
-                    (VertexSources::Range(used), Some(Cow::Borrowed(indices)))
-                } else {
-                    let (list, indices) = compact(indices);
-                    (VertexSources::List(list), Some(Cow::Owned(indices)))
-                }
-            }
-        };
-        let (index_base, vertex_count) = match &sources {
-            VertexSources::Range(range) => (range.start, range.len()),
-            VertexSources::List(list) => (0, list.len()),
-        };
-        let (first_vertex, first_primitive) = (self.vertex_count(), self.primitive_count());
-        if vertex_count > MAX_VERTICES - first_vertex {
+        let command = Command::new(program, signature, draw)?;
+        if command.sources.len() > MAX_VERTICES - self.vertex_count {
             return Err(Error::TooManyVertices);
         }
-        self.commands.push(Command {
-            program,
-            varyings: flat.len(),
-            flat: flat.iter().rev().fold(0, |bits, &flat| bits << 1 | u32::from(flat)),
-            may_discard,
-            writes_ids,
-            state,
-            sources,
-            indices,
-            index_base,
-            vertices: first_vertex..first_vertex + vertex_count,
-            primitives: first_primitive..first_primitive + count / corners,
-        });
+        self.vertex_count += command.sources.len();
+        self.commands.push(command);
         Ok(())
     }
+}
 
-    pub(crate) fn vertex_count(&self) -> usize {
-        self.commands.last().map_or(0, |command| command.vertices.end)
-    }
-
-    pub(crate) fn primitive_count(&self) -> usize {
-        self.commands.last().map_or(0, |command| command.primitives.end)
+const fn flat_bits(flat: &[bool]) -> u32 {
+    match flat {
+        [] => 0,
+        [first, rest @ ..] => flat_bits(rest) << 1 | *first as u32,
     }
 }
 
@@ -233,47 +201,4 @@ impl fmt::Debug for Pass<'_> {
             .field("draws", &self.commands.len())
             .finish_non_exhaustive()
     }
-}
-
-/// Returns the smallest range that holds every index, if that lies within `allowed`.
-fn used_range(indices: &[u32], allowed: &Range<u32>) -> Result<Range<u32>, Error> {
-    let (low, high) = vectorized(
-        #[inline(always)]
-        || {
-            let (mut low, mut high) = (u32::MAX, 0);
-            for &index in indices {
-                (low, high) = (low.min(index), high.max(index));
-            }
-            (low, high)
-        },
-    );
-    if allowed.contains(&low) && allowed.contains(&high) {
-        return Ok(low..high + 1);
-    }
-    let (start, end) = (allowed.start as usize, allowed.end as usize);
-    match indices.iter().position(|index| !allowed.contains(index)) {
-        Some(position) => {
-            Err(Error::IndexOutOfRange { position, index: indices[position], start, end })
-        }
-        None => Ok(0..0),
-    }
-}
-
-/// Lists the vertices that scattered indices use, and renumbers the indices to match.
-///
-/// Like a GPU's vertex cache it may list a vertex twice, but it takes linear time on any input.
-fn compact(indices: &[u32]) -> (Vec<u32>, Vec<u32>) {
-    let bits = indices.len().clamp(2, MAX_CACHED_INDICES).ilog2() + 1;
-    let mut recent = vec![0_u32; 1 << bits];
-    let mut list = Vec::new();
-    let renumber = |&index: &u32| {
-        let slot = &mut recent[(index.wrapping_mul(0x9e37_79b9) >> (32 - bits)) as usize];
-        if list.get(*slot as usize) != Some(&index) {
-            *slot = list.len() as u32;
-            list.push(index);
-        }
-        *slot
-    };
-    let renumbered = indices.iter().map(renumber).collect();
-    (list, renumbered)
 }

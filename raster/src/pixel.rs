@@ -1,28 +1,40 @@
-//! Between linear colour and the 32-bit pixels of a target. The sRGB curve is IEC 61966-2-1's.
+//! Between linear colour and the pixels of a target. The sRGB curve is IEC 61966-2-1's.
 
 use fearless_simd::{f32x16, i32x16, prelude::*};
 
-use crate::simd::{ROUNDING_BIAS, Rgba, array, dispatch, polynomial, saturate};
+use crate::simd::{Rgba, array, dispatch, polynomial, saturate};
+use crate::texture::texel::{Packed, RGBA_SHIFTS, Unorm, pack_bytes, unpack_bytes};
 use crate::{Float, Float4, LANES};
 
 /// How a pixel is laid out in memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
     Srgb8,
-    Unorm8,
+    /// Four bytes. Those past `channels` stay as in opaque black.
+    Unorm8 {
+        channels: u8,
+    },
     Xrgb,
+    /// The texels of opaque colour.
+    Packed,
+    /// The texels of colour with alpha.
+    Wide,
     Float,
     Id,
+    Depth,
+    Stencil,
 }
 
-/// Where the bytes R, G, B and A lie in a word.
-const RGBA_SHIFTS: [u32; 4] =
-    if cfg!(target_endian = "little") { [0, 8, 16, 24] } else { [24, 16, 8, 0] };
 const XRGB_SHIFTS: [u32; 4] = [16, 8, 0, 24];
 
 impl Format {
     pub fn bytes(self) -> usize {
-        if self == Self::Float { 16 } else { 4 }
+        match self {
+            Self::Stencil => 1,
+            Self::Wide => 8,
+            Self::Float => 16,
+            _ => 4,
+        }
     }
 
     /// Whether channels are limited to [0, 1].
@@ -30,40 +42,50 @@ impl Format {
         !matches!(self, Self::Float | Self::Id)
     }
 
-    /// Packs colours whose channels lie in [0, 1]. An id travels as the bits of the first channel.
+    /// Packs colours whose channels lie in [0, 1], for a format of four bytes. An id travels as the
+    /// bits of the first channel.
     #[inline(always)]
     pub fn encode<S: Simd>(self, [r, g, b, a]: Rgba<S>) -> i32x16<S> {
         let mut rgb = [r, g, b];
         match self {
-            Self::Float | Self::Id => return r.bitcast(),
-            Self::Unorm8 => return pack([r, g, b, a], RGBA_SHIFTS),
+            Self::Unorm8 { channels: 4 } => return pack_bytes([r, g, b, a], RGBA_SHIFTS),
+            Self::Unorm8 { channels } => {
+                let kept = bytemuck::cast::<_, i32>(
+                    array!(i in 4 => if i < channels.into() { u8::MAX } else { 0 }),
+                );
+                return pack_bytes([r, g, b, a], RGBA_SHIFTS) & kept
+                    | bytemuck::cast::<_, i32>(Unorm::padded([]));
+            }
+            Self::Packed => return Packed::<true>::encode([r, g, b, a]),
             Self::Srgb8 if a.simd_lt(1.0).any_true() => {
                 let scale = a.simd_gt(0.0).select(a.max(f32::MIN_POSITIVE).recip(), a);
                 rgb = array!(channel in 3 => (rgb[channel] * scale).min(1.0));
             }
             Self::Srgb8 | Self::Xrgb => {}
+            _ => return r.bitcast(),
         }
         let [r, g, b] = array!(channel in 3 => to_srgb(rgb[channel]));
         if self == Self::Xrgb {
-            pack([r, g, b, f32x16::splat(a.simd, 0.0)], XRGB_SHIFTS)
+            pack_bytes([r, g, b, f32x16::splat(a.simd, 0.0)], XRGB_SHIFTS)
         } else {
-            pack([r, g, b, a], RGBA_SHIFTS)
+            pack_bytes([r, g, b, a], RGBA_SHIFTS)
         }
     }
 
     #[inline(always)]
     pub fn decode<S: Simd>(self, words: i32x16<S>) -> Rgba<S> {
         match self {
-            Self::Float | Self::Id => [words.bitcast(); 4],
-            Self::Unorm8 => unpack(words, RGBA_SHIFTS),
+            Self::Unorm8 { .. } => unpack_bytes(words, RGBA_SHIFTS),
+            Self::Packed => Packed::<true>::decode(words),
             Self::Srgb8 => {
-                let [r, g, b, a] = unpack(words, RGBA_SHIFTS);
+                let [r, g, b, a] = unpack_bytes(words, RGBA_SHIFTS);
                 [from_srgb(r) * a, from_srgb(g) * a, from_srgb(b) * a, a]
             }
             Self::Xrgb => {
-                let [r, g, b, _] = unpack(words, XRGB_SHIFTS);
+                let [r, g, b, _] = unpack_bytes(words, XRGB_SHIFTS);
                 [from_srgb(r), from_srgb(g), from_srgb(b), f32x16::splat(words.simd, 1.0)]
             }
+            _ => [words.bitcast(); 4],
         }
     }
 
@@ -75,20 +97,6 @@ impl Format {
             *self.encode(array!(channel in 4 => saturate(color[channel])))
         })
     }
-}
-
-#[inline(always)]
-fn pack<S: Simd>(color: Rgba<S>, shifts: [u32; 4]) -> i32x16<S> {
-    let [r, g, b, a] = array!(channel in 4 => {
-        let code: i32x16<S> = color[channel].mul_add(255.0, ROUNDING_BIAS).bitcast();
-        (code & 255) << shifts[channel]
-    });
-    r | g | b | a
-}
-
-#[inline(always)]
-fn unpack<S: Simd>(words: i32x16<S>, shifts: [u32; 4]) -> Rgba<S> {
-    array!(channel in 4 => ((words >> shifts[channel]) & 255).to_float::<f32x16<S>>() * (1.0 / 255.0))
 }
 
 /// A polynomial in the fourth root, within 0.003 of an 8-bit step.

@@ -3,18 +3,20 @@
 use std::fmt;
 use std::sync::Mutex;
 
+use crate::attachment::MAX_COLORS;
 use crate::error::require;
-use crate::pipeline::{Clear, StoredTile};
+use crate::pipeline::{Clear, Holds, StoredTile};
 use crate::pixel::Format;
 use crate::{Error, Samples};
 
-/// Holds the colour and depth of every sample from one pass to the next.
+/// Holds the colours, depth and stencil value of every sample from one pass to the next.
 ///
-/// With one [attached](crate::Target::with_sample_buffer), a pass that keeps colour or depth
+/// With one [attached](crate::Target::with_sample_buffer), a pass that keeps any of those
 /// goes on from the samples of the pass before. So a frame drawn in several passes has the pixels
 /// that one pass would give, and needs memory for the vertices of only one of them.
 ///
-/// It takes 80 bytes a pixel, in the 64×64 tiles that anything was drawn to.
+/// It takes 80 bytes a pixel, in the 64×64 tiles that anything was drawn to. Each further colour
+/// target takes 64 more, and a stencil 4.
 ///
 /// ```
 /// use graver_raster::{Pass, Rasterizer, SampleBuffer, Samples, Target};
@@ -39,7 +41,7 @@ pub struct SampleBuffer {
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Layout {
     pub size: [u32; 2],
-    pub format: Option<Format>,
+    pub colors: [Option<Format>; MAX_COLORS],
     pub samples: Samples,
 }
 
@@ -54,40 +56,53 @@ impl SampleBuffer {
         self.contents.is_none()
     }
 
+    /// Drops every sample, but keeps the memory.
+    pub(crate) fn forget(&mut self) {
+        self.contents = None;
+        for tile in self.tiles.iter_mut().flat_map(Mutex::get_mut).flatten() {
+            tile.holds = Holds::default();
+        }
+    }
+
     /// Drops the samples that `clear` replaces, and returns what a tile with none stored starts
     /// from.
     pub(crate) fn start_pass(&mut self, layout: Layout, clear: Clear) -> Result<Clear, Error> {
         let mut start = clear;
         if let Some((before, held)) = self.contents {
+            let keeps_nothing =
+                clear.colors.is_some() && clear.depth.is_some() && clear.stencil.is_some();
             require(
-                before == layout || (clear.color.is_some() && clear.depth.is_some()),
+                before == layout || keeps_nothing,
                 "size, format and samples of a pass that keeps a sample buffer's contents",
                 "those of the pass before",
             )?;
-            if clear.color.is_none() {
-                (start.color, start.word) = (held.color, held.word);
-            }
+            start.colors = clear.colors.or(held.colors);
             start.depth = clear.depth.or(held.depth);
+            start.stencil = clear.stencil.or(held.stencil);
         }
         for tile in self.tiles.iter_mut().flat_map(Mutex::get_mut).flatten() {
-            tile.has_colors &= clear.color.is_none();
-            tile.has_depths &= clear.depth.is_none();
+            tile.holds.colors &= clear.colors.is_none();
+            tile.holds.depths &= clear.depth.is_none();
+            tile.holds.stencils &= clear.stencil.is_none();
         }
         self.contents = Some((layout, start));
         Ok(start)
     }
 
-    /// Makes room for the tiles that `is_busy` names, of `count` in all.
+    /// Makes room for the tiles that `is_busy` names, of `count` in all, with so many colours.
     pub(crate) fn reserve(
         &mut self,
         count: usize,
+        colors: usize,
+        needs_stencils: bool,
         is_busy: impl Fn(usize) -> bool,
     ) -> Result<(), Error> {
         self.tiles.resize_with(count, Mutex::default);
+        let bytes = (count * StoredTile::bytes(colors)) as u64;
         for (index, slot) in self.tiles.iter_mut().enumerate() {
-            if slot.get_mut().is_ok_and(|tile| tile.is_none()) && is_busy(index) {
-                let bytes = (count * StoredTile::BYTES) as u64;
-                *slot = Mutex::new(Some(StoredTile::new().ok_or(Error::OutOfMemory { bytes })?));
+            if let (Ok(tile), true) = (slot.get_mut(), is_busy(index)) {
+                StoredTile::reserve(tile, colors, needs_stencils)
+                    .ok_or(Error::OutOfMemory { bytes })?;
             }
         }
         Ok(())

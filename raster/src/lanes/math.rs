@@ -3,7 +3,7 @@
 //! Each function picks its own vector level out of line. So it is as fast in a shader that was not
 //! inlined, and adds nothing to the time that a shader takes to compile.
 
-use std::f32::consts::{FRAC_1_SQRT_2, FRAC_PI_2, PI, TAU};
+use std::f32::consts::{FRAC_1_SQRT_2, FRAC_PI_2, LN_2, LOG2_E, PI, TAU};
 
 use fearless_simd::{f32x16, i32x16, prelude::*};
 
@@ -65,6 +65,54 @@ impl Float {
     pub fn cos(self) -> Self {
         dispatch!(simd => Self(*sine_of_turns(self.load(simd).abs().mul_add(-TAU.recip(), 0.25))))
     }
+
+    /// Returns the tangent, as the [sine](Self::sin) over the [cosine](Self::cos).
+    #[inline(always)]
+    #[must_use]
+    pub fn tan(self) -> Self {
+        self.sin() / self.cos()
+    }
+
+    /// Returns the arcsine in radians, within 2 × 10⁻⁶. The argument is first clamped to [−1, 1].
+    #[inline(always)]
+    #[must_use]
+    pub fn asin(self) -> Self {
+        self.atan2(self.other_leg())
+    }
+
+    /// Returns the arccosine in radians, within 2 × 10⁻⁶. The argument is first clamped to [−1, 1].
+    #[inline(always)]
+    #[must_use]
+    pub fn acos(self) -> Self {
+        self.other_leg().atan2(self)
+    }
+
+    /// Returns the arctangent in radians, within 10⁻⁶.
+    #[inline(always)]
+    #[must_use]
+    pub fn atan(self) -> Self {
+        self.atan2(1.0)
+    }
+
+    /// Returns e to this power, within 10⁻⁵ of the result. Under 10⁻³⁰ it gives 0.
+    #[inline(always)]
+    #[must_use]
+    pub fn exp(self) -> Self {
+        (self * LOG2_E).exp2()
+    }
+
+    /// Returns the natural logarithm, with the accuracy and the limits of [`log2`](Self::log2).
+    #[inline(always)]
+    #[must_use]
+    pub fn ln(self) -> Self {
+        self.log2() * LN_2
+    }
+
+    /// Returns √(1 − x²), in a form that stays precise near ±1, or 0 past them.
+    #[inline(always)]
+    fn other_leg(self) -> Self {
+        ((1.0 - self) * (1.0 + self)).max(0.0).sqrt()
+    }
 }
 
 #[inline(never)]
@@ -112,8 +160,7 @@ fn log2<S: Simd>(x: f32x16<S>) -> f32x16<S> {
 
 #[inline(always)]
 fn exp2<S: Simd>(x: f32x16<S>) -> f32x16<S> {
-    const TERMS: [f32; 6] =
-        [0.0013390867, 0.009666374, 0.05550357, 0.24022348, std::f32::consts::LN_2, 1.0];
+    const TERMS: [f32; 6] = [0.0013390867, 0.009666374, 0.05550357, 0.24022348, LN_2, 1.0];
     let rounded = x + ROUNDING_BIAS;
     let mantissa: i32x16<S> = polynomial(x - (rounded - ROUNDING_BIAS), TERMS).bitcast();
     let power: f32x16<S> = (mantissa + (rounded.bitcast::<i32x16<S>>() << 23)).bitcast();

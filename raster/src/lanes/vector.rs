@@ -24,6 +24,14 @@ macro_rules! operator {
             }
         }
 
+        impl ops::$trait<$name> for f32 {
+            type Output = $name;
+            #[inline(always)]
+            fn $method(self, other: $name) -> $name {
+                $name::from(self).$method(other)
+            }
+        }
+
         impl<T> ops::$assign_trait<T> for $name where Self: ops::$trait<T, Output = Self> {
             #[inline(always)]
             fn $assign(&mut self, other: T) {
@@ -40,8 +48,8 @@ macro_rules! vector {
     ($(#[$doc:meta])* $name:ident $size:literal { $($field:ident)* } $first:ident { $($rest:ident)* }) => {
         $(#[$doc])*
         ///
-        /// Operators work on each component. Their right side is another vector, a [`Float`] or
-        /// an `f32`.
+        /// Operators work on each component. The other side is a vector, an `f32`, or a [`Float`]
+        /// on the right. `from` spreads a `Float` over the components, for the left.
         #[derive(Clone, Copy, Debug, Default)]
         pub struct $name {$(
             #[doc = concat!("The ", stringify!($field), " component.")]
@@ -106,14 +114,16 @@ macro_rules! vector {
                 self * self.dot(self).max(f32::MIN_POSITIVE).sqrt().recip()
             }
 
-            /// Applies [`Float::min`] to each component.
+            /// Applies [`Float::min`] to each component. For a number, see
+            /// [`at_most`](Self::at_most).
             #[inline(always)]
             #[must_use]
             pub fn min(self, other: Self) -> Self {
                 Self { $($field: self.$field.min(other.$field)),* }
             }
 
-            /// Applies [`Float::max`] to each component.
+            /// Applies [`Float::max`] to each component. For a number, see
+            /// [`at_least`](Self::at_least).
             #[inline(always)]
             #[must_use]
             pub fn max(self, other: Self) -> Self {
@@ -142,10 +152,25 @@ macro_rules! vector {
             }
         }
 
+        impl From<Float> for $name {
+            #[inline(always)]
+            fn from(value: Float) -> Self {
+                Self { $($field: value),* }
+            }
+        }
+
+        impl From<f32> for $name {
+            #[inline(always)]
+            fn from(value: f32) -> Self {
+                Self::splat([value; $size])
+            }
+        }
+
         operator!($name { $($field)* } Add add AddAssign add_assign);
         operator!($name { $($field)* } Sub sub SubAssign sub_assign);
         operator!($name { $($field)* } Mul mul MulAssign mul_assign);
         operator!($name { $($field)* } Div div DivAssign div_assign);
+        operator!($name { $($field)* } Rem rem RemAssign rem_assign);
 
         impl ops::Neg for $name {
             type Output = Self;
@@ -184,7 +209,29 @@ vector! {
     Float4 4 { x y z w }
 }
 
+macro_rules! swizzles {
+    ($($name:ident $first:ident $second:ident),*) => {$(
+        #[doc = concat!("Returns (", stringify!($first), ", ", stringify!($second), ").")]
+        #[inline(always)]
+        #[must_use]
+        pub fn $name(self) -> Float2 {
+            Float2 { x: self.$first, y: self.$second }
+        }
+    )*};
+}
+
+impl Float2 {
+    /// Adds a third component.
+    #[inline(always)]
+    #[must_use]
+    pub fn extend(self, z: impl Into<Float>) -> Float3 {
+        Float3 { x: self.x, y: self.y, z: z.into() }
+    }
+}
+
 impl Float3 {
+    swizzles!(xy x y, xz x z, yz y z);
+
     /// Returns the right-handed cross product.
     #[inline(always)]
     #[must_use]
@@ -205,6 +252,8 @@ impl Float3 {
 }
 
 impl Float4 {
+    swizzles!(xy x y, zw z w);
+
     /// Drops the fourth component.
     #[inline(always)]
     #[must_use]

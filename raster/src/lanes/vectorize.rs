@@ -10,6 +10,8 @@
 //!
 //! `raster/expressions` provokes the bug if both are taken away.
 
+use super::Lanes;
+
 /// Runs `work` with the widest vector instructions that this processor has.
 ///
 /// Shaders get this from the pipeline; it is for lane arithmetic elsewhere. Only code that is
@@ -28,6 +30,27 @@ pub fn vectorized<R>(work: impl FnOnce() -> R) -> R {
     return x86::vectorized(work);
     #[cfg(not(target_arch = "x86_64"))]
     crate::simd::dispatch!(_ => work())
+}
+
+/// Returns `value`, and keeps the code that makes it in whole vectors.
+///
+/// Pass a sum through it in each turn of a long loop, such as one over lights. The compiler may
+/// otherwise carry the sum round the loop one lane at a time. It costs a store and a load.
+///
+/// ```
+/// use graver_raster::{Float3, keep_vectorized};
+///
+/// let mut sum = Float3::default();
+/// for light in [[0.5, 0.0, 0.0], [0.25, 0.5, 0.0]] {
+///     sum = keep_vectorized(sum + Float3::splat(light));
+/// }
+/// assert_eq!(sum.lane(0), [0.75, 0.5, 0.0]);
+/// ```
+#[inline(always)]
+#[must_use]
+pub fn keep_vectorized<T: Lanes>(mut value: T) -> T {
+    // The compiler forms vectors from stores, and this makes it store.
+    *std::hint::black_box(&mut value)
 }
 
 /// Whether `dispatch_lanes!` can run. SSE2 is left out, to spare every shader its slowest copy to

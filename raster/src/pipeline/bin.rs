@@ -2,18 +2,19 @@
 
 use std::ops::Range;
 
-use fearless_simd::{i32x16, mask32x16, prelude::*, u32x16};
+use fearless_simd::{i32x16, mask32x16, prelude::*};
 
+use super::assemble::{Assembler, Corners};
 use super::block::{Rect, TILE_SIDE, max_edge_increase, max_sample_offset};
 use super::clip::Clipper;
 use super::prefetch::prefetch;
+use super::round::Round;
 use super::settings::Settings;
 use super::thick;
 use super::vertex::{Vertex, Vertices};
 use crate::draw::Primitive;
-use crate::pass::Command;
 use crate::simd::{array, dispatch};
-use crate::{Error, LANES, Pass, parallel};
+use crate::{Error, LANES, Samples, parallel};
 
 const MIN_PRIMITIVES_PER_JOB: usize = 2048;
 /// Bounds the memory of the empty lists, with many threads and a large target.
@@ -40,21 +41,25 @@ impl Grid {
         let [columns, rows] = [width, height].map(|side| (side as usize).div_ceil(TILE_SIDE));
         Self { columns, rows }
     }
+
+    pub fn tiles(self) -> usize {
+        self.columns * self.rows
+    }
 }
 
-/// A primitive in a tile's list. A line repeats its last corner, and a point its only one.
+/// A primitive in a tile's list.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Entry {
-    corners: [u32; 3],
+    corners: Corners,
     pub draw: u32,
 }
 
-/// The tile lists that one job made from a range of the pass's primitives.
+/// The tile lists that one job made from a range of the round's primitives.
 #[derive(Default)]
 pub(super) struct Bins {
     tiles: Vec<Vec<Entry>>,
     clipper: Clipper,
-    /// Where the clipper's vertices went among those of the pass.
+    /// Where the clipper's vertices went among those of the round.
     first_clipped: u32,
     /// The most entries that one pass has put in the lists.
     peak_entries: usize,
@@ -83,7 +88,7 @@ impl Bins {
         &self.tiles[tile]
     }
 
-    /// Returns the numbers of an entry's vertices in the pass.
+    /// Returns the numbers of an entry's vertices in the round.
     #[inline(always)]
     pub fn corners(&self, entry: &Entry) -> [u32; 3] {
         let corners = entry.corners;
@@ -95,15 +100,20 @@ impl Bins {
     }
 }
 
+/// Whether a tile has anything to draw.
+pub(super) fn is_busy(bins: &[Bins], tile: usize) -> bool {
+    bins.iter().any(|bins| !bins.tile(tile).is_empty())
+}
+
 /// Fills as many of `bins` as there are jobs, and returns those.
 pub(super) fn bin_primitives<'a>(
     bins: &'a mut Vec<Bins>,
     grid: Grid,
-    pass: &Pass<'_>,
-    settings: &[Settings],
+    round: Round<'_>,
+    samples: Samples,
     vertices: &mut Vertices,
 ) -> Result<&'a [Bins], Error> {
-    let (total, tiles) = (pass.primitive_count(), grid.columns * grid.rows);
+    let (total, tiles) = (round.primitive_count(), grid.tiles());
     let max_jobs = (JOBS_PER_THREAD * (parallel::thread_count() - 1) + 1)
         .next_power_of_two()
         .min(MAX_LISTS / tiles);
@@ -112,18 +122,18 @@ pub(super) fn bin_primitives<'a>(
     let bins = &mut bins[..jobs];
     parallel::for_each(bins.iter_mut().enumerate(), |(job, bins)| {
         bins.reset(tiles);
-        let share = total.div_ceil(jobs);
-        let (start, end) = (job * share, (job + 1) * share);
-        let first = pass.commands.partition_point(|command| command.primitives.end <= start);
-        for (draw, command) in pass.commands.iter().enumerate().skip(first) {
-            let all = &command.primitives;
+        let length = total.div_ceil(jobs);
+        let (start, end) = (job * length, (job + 1) * length);
+        let first = round.shares.partition_point(|share| share.primitives.end <= start);
+        for (draw, share) in round.shares.iter().enumerate().skip(first) {
+            let all = &share.primitives;
             if all.start >= end {
                 break;
             }
-            let sample_offset = max_sample_offset(pass.samples.count());
-            let (settings, draw) = (&settings[draw], draw as u32);
-            let mut binner =
-                Binner { bins, grid, command, settings, vertices, draw, sample_offset };
+            let (settings, sample_offset) =
+                (&round.settings[draw], max_sample_offset(samples.count()));
+            let (round, draw) = (&round, draw as u32);
+            let mut binner = Binner { bins, grid, round, settings, vertices, draw, sample_offset };
             binner.add_all(start.max(all.start) - all.start..end.min(all.end) - all.start);
         }
     });
@@ -137,7 +147,7 @@ pub(super) fn bin_primitives<'a>(
 struct Binner<'a> {
     bins: &'a mut Bins,
     grid: Grid,
-    command: &'a Command<'a>,
+    round: &'a Round<'a>,
     settings: &'a Settings,
     vertices: &'a Vertices,
     draw: u32,
@@ -145,65 +155,60 @@ struct Binner<'a> {
 }
 
 impl Binner<'_> {
-    fn add_all(&mut self, mut primitives: Range<usize>) {
-        if self.settings.scissor.is_empty() {
+    /// Adds some of the draw's primitives, which are numbered through the round's instances.
+    fn add_all(&mut self, primitives: Range<usize>) {
+        if self.settings.scissor.is_empty() || primitives.is_empty() {
             return;
         }
-        let count = self.command.state.primitive.corners();
-        if count == 3 && primitives.len() >= LANES {
+        let draw = self.draw as usize;
+        let (command, share) = (&self.round.commands[draw], &self.round.shares[draw]);
+        let each = command.primitives;
+        for instance in primitives.start / each..primitives.end.div_ceil(each) {
+            let first_vertex = share.vertices.start + instance * command.sources.len();
+            let (assembler, skipped) = (Assembler::new(command, first_vertex), instance * each);
+            let own = primitives.start.saturating_sub(skipped)..each.min(primitives.end - skipped);
+            if command.state.is_strip {
+                self.add_strips(assembler, own);
+            } else {
+                self.add_list(assembler, own);
+            }
+        }
+    }
+
+    fn add_list(&mut self, assembler: Assembler<'_>, mut primitives: Range<usize>) {
+        if self.settings.primitive == Primitive::Triangle && primitives.len() >= LANES {
             dispatch!(simd => while primitives.len() >= LANES {
-                self.prefetch_triangles(primitives.start + 2 * LANES);
-                self.add_triangles(simd, primitives.start);
+                // Indexed vertices may lie anywhere.
+                if assembler.is_indexed() && primitives.len() >= 3 * LANES {
+                    for &vertex in assembler.listed_triangles(primitives.start + 2 * LANES).as_flattened() {
+                        prefetch(&self.vertices.positions, vertex as usize);
+                    }
+                }
+                self.add_triangles(simd, &assembler.listed_triangles(primitives.start));
                 primitives.start += LANES;
             });
         }
-        for primitive in primitives {
-            self.add(
-                [0, 1, 2].map(|corner| self.corner(primitive * count + corner.min(count - 1))),
-            );
-        }
+        primitives.for_each(|primitive| self.add(assembler.listed(primitive)));
     }
 
-    /// Returns the index in the pass of the vertex that the draw uses at `slot`.
-    #[inline(always)]
-    fn corner(&self, slot: usize) -> u32 {
-        let first = self.command.vertices.start as u32;
-        match &self.command.indices {
-            Some(indices) => indices[slot] - self.command.index_base + first,
-            None => slot as u32 + first,
+    fn add_strips(&mut self, assembler: Assembler<'_>, primitives: Range<usize>) {
+        let (mut waiting, mut count) = ([[0; 3]; LANES], 0);
+        for corners in assembler.in_strips(primitives) {
+            waiting[count] = corners;
+            count = (count + 1) % LANES;
+            if count == 0 && self.settings.primitive == Primitive::Triangle {
+                dispatch!(simd => self.add_triangles(simd, &waiting));
+            } else if count == 0 {
+                waiting.into_iter().for_each(|corners| self.add(corners));
+            }
         }
-    }
-
-    /// Asks for the vertices of `LANES` triangles, if they are indexed and so may lie anywhere.
-    #[inline(always)]
-    fn prefetch_triangles(&self, first: usize) {
-        let Some(indices) = &self.command.indices else { return };
-        let Some(indices) = indices.get(3 * first..3 * (first + LANES)) else { return };
-        let base = self.command.vertices.start.wrapping_sub(self.command.index_base as usize);
-        for &index in indices {
-            prefetch(&self.vertices.positions, base.wrapping_add(index as usize));
-        }
+        waiting[..count].iter().for_each(|&corners| self.add(corners));
     }
 
     /// Culls and bins `LANES` triangles at once. Those that are large, need clipping or cross a
     /// tile boundary take the scalar path.
     #[inline(always)]
-    fn add_triangles<S: Simd>(&mut self, simd: S, first: usize) {
-        let mut corners = [[0; 3]; LANES];
-        let (slots, base) = (corners.as_flattened_mut(), self.command.vertices.start as u32);
-        if let Some(indices) = &self.command.indices {
-            let base = base.wrapping_sub(self.command.index_base);
-            for (slots, indices) in slots
-                .chunks_exact_mut(LANES)
-                .zip(indices[3 * first..][..3 * LANES].chunks_exact(LANES))
-            {
-                (u32x16::from_slice(simd, indices) + base).store_slice(slots);
-            }
-        } else {
-            for (slot, corner) in slots.iter_mut().enumerate() {
-                *corner = base + (3 * first + slot) as u32;
-            }
-        }
+    fn add_triangles<S: Simd>(&mut self, simd: S, corners: &[Corners; LANES]) {
         let positions = &self.vertices.positions[..];
         let mut points = [[[0; 2]; LANES]; 3];
         for (lane, corners) in corners.iter().enumerate() {
@@ -249,7 +254,7 @@ impl Binner<'_> {
     }
 
     #[inline(never)]
-    fn add(&mut self, corners: [u32; 3]) {
+    fn add(&mut self, corners: Corners) {
         let vertices = array!(corner in 3 => self.vertices.positions[corners[corner] as usize]);
         if vertices.iter().all(|vertex| vertex.outside_planes().is_none()) {
             self.add_projected(corners, vertices);
@@ -259,10 +264,10 @@ impl Binner<'_> {
     }
 
     #[inline(never)]
-    fn add_clipped(&mut self, corners: [u32; 3]) {
-        let count = self.command.state.primitive.corners();
+    fn add_clipped(&mut self, corners: Corners) {
+        let count = self.settings.primitive.corners();
         let first = self.bins.clipper.positions.len();
-        self.bins.clipper.clip(&corners[..count], self.command, self.settings, self.vertices);
+        self.bins.clipper.clip(&corners[..count], self.round, self.draw as usize, self.vertices);
         for last in first + count - 1..self.bins.clipper.positions.len() {
             let piece = [first, if count == 3 { last - 1 } else { last }, last];
             let vertices = piece.map(|corner| self.bins.clipper.positions[corner]);
@@ -271,9 +276,9 @@ impl Binner<'_> {
     }
 
     #[inline(always)]
-    fn add_projected(&mut self, corners: [u32; 3], [a, b, c]: [Vertex; 3]) {
+    fn add_projected(&mut self, corners: Corners, [a, b, c]: [Vertex; 3]) {
         let entry = Entry { corners, draw: self.draw };
-        let primitive = self.command.state.primitive;
+        let primitive = self.settings.primitive;
         if primitive == Primitive::Triangle {
             let (a, b, c) = (a.point, b.point, c.point);
             let (bounds, area) =

@@ -5,9 +5,8 @@
 
 use super::planes::{GUARD_BAND, INVALID, PLANES, Position, distances, to_window};
 use super::record::MAX_VARYINGS;
-use super::settings::Settings;
+use super::round::Round;
 use super::vertex::{Vertex, Vertices};
-use crate::pass::Command;
 
 #[derive(Clone, Copy)]
 struct Corner {
@@ -64,13 +63,8 @@ impl Corner {
 
 impl Clipper {
     /// Adds the vertices of what is left of a point, a line or a triangle, in order round it.
-    pub fn clip(
-        &mut self,
-        corners: &[u32],
-        command: &Command<'_>,
-        settings: &Settings,
-        vertices: &Vertices,
-    ) {
+    pub fn clip(&mut self, corners: &[u32], round: &Round<'_>, draw: usize, vertices: &Vertices) {
+        let (command, settings) = (&round.commands[draw], &round.settings[draw]);
         let planes =
             corners.iter().map(|&corner| vertices.positions[corner as usize].outside_planes());
         let (any, all) = planes
@@ -84,9 +78,15 @@ impl Clipper {
         let (mut positions, mut varyings) = ([[0.0; 4]; 3], [[0.0; MAX_VARYINGS]; 3]);
         self.polygon.clear();
         for (slot, &corner) in corners.iter().enumerate() {
-            let mut scratch = [0];
-            let index = command.shader_indices(corner as usize, &mut scratch);
-            command.program.vertices(index, &mut positions[slot..], &mut varyings[slot], 0);
+            let ((instance, source), mut scratch) = (round.source_of(draw, corner as usize), [0]);
+            let index = command.sources.shader_indices(source, &mut scratch);
+            command.program.vertices(
+                index,
+                instance,
+                &mut positions[slot..],
+                &mut varyings[slot],
+                0,
+            );
             let vertex = vertices.positions[corner as usize];
             self.polygon.push(Corner {
                 position: to_window(positions[slot], settings),
@@ -102,7 +102,7 @@ impl Clipper {
             self.varyings.extend((0..vertices.stride).map(|varying| {
                 let [a, b, c] = [0, 1, 2].map(|slot| f64::from(varyings[slot][varying]));
                 let [_, to_b, to_c] = corner.weights;
-                let is_flat = command.flat >> varying & 1 == 1;
+                let is_flat = command.signature.flat >> varying & 1 == 1;
                 (if is_flat { a } else { a + (b - a) * to_b + (c - a) * to_c }) as f32
             }));
         }

@@ -9,6 +9,7 @@ use super::block::{self, BLOCK_SIZE, TILE_SIDE};
 use super::color::Colors;
 use super::record::{Record, correct_for_perspective};
 use super::whole_blocks::WholeBlock;
+use crate::attachment::MAX_COLORS;
 use crate::blend::Kernel;
 use crate::simd::{array, dispatch};
 use crate::{Float, Uint};
@@ -27,11 +28,11 @@ static COORDINATES: [f32; TILE_SIDE] = {
 pub(crate) struct BlockJob<'a> {
     pub(super) blocks: &'a [WholeBlock],
     pub(super) record: Record<'a>,
-    pub(super) colors: &'a mut Colors,
+    pub(super) colors: &'a mut [Colors],
     pub(super) samples: usize,
     /// `Replace` for blocks that are wholly covered, or `Over` with one sample.
     pub(super) kernel: Kernel,
-    pub saturates: bool,
+    pub saturates: [bool; MAX_COLORS],
     pub tile_origin: [f32; 2],
 }
 
@@ -56,6 +57,14 @@ impl BlockJob<'_> {
             block::keys(i32x8::splat(simd, pair[i].tag()), column, row)
         });
         Uint(bytemuck::cast(*first.combine(second)))
+    }
+
+    /// The compiler drops this from a shader that does not read its depth.
+    #[inline(always)]
+    pub fn depths<S: Simd>(&self, simd: S, call: usize) -> Float {
+        let (pair, plane) = (self.pair(call), self.record.header().depth);
+        let [first, second] = array!(i in 2 => plane.in_block::<S, 1>(simd, pair[i].index(), 0));
+        Float(bytemuck::cast(*first.combine(second)))
     }
 
     /// Out of line, so that each shader compiles only one copy of the interpolation.
@@ -88,7 +97,8 @@ impl BlockJob<'_> {
     }
 
     #[inline(always)]
-    pub fn merge<S: Simd>(&mut self, simd: S, call: usize, colors: &[Float; 4]) {
+    pub fn merge<S: Simd>(&mut self, simd: S, call: usize, target: usize, colors: &[Float; 4]) {
+        let (tile, saturates) = (&mut self.colors[target], self.saturates[target]);
         for half in 0..2 {
             let Some(block) = self.blocks.get(2 * call + half) else { return };
             let color =
@@ -96,9 +106,9 @@ impl BlockJob<'_> {
             if let Kernel::Over { scale_color, scale_alpha } = self.kernel {
                 let kernel = Kernel::Over { scale_color, scale_alpha };
                 let coverage = (block.lanes() != u8::MAX).then_some([block.lanes(); _]);
-                self.colors.merge::<S, 1>(block.index(), coverage, color, kernel, self.saturates);
+                tile.merge::<S, 1>(block.index(), coverage, color, kernel, saturates);
             } else {
-                self.colors.replace(block.index(), self.samples, color);
+                tile.replace(block.index(), self.samples, color);
             }
         }
     }

@@ -2,9 +2,10 @@
 //!
 //! There are three ways to gather them from the records, which all do the same arithmetic.
 
-use fearless_simd::{f32x4, f32x8, f32x16, i32x16, prelude::*, u32x16};
+use fearless_simd::{f32x4, f32x8, f32x16, i32x8, i32x16, prelude::*, u32x8, u32x16};
 
 use super::block::key;
+use super::depth::DepthPlane;
 use super::record::{MAX_VARYINGS, correct_for_perspective};
 use super::records::Records;
 use crate::program::{BATCH_VECTORS, Batch};
@@ -45,6 +46,22 @@ pub(super) fn interpolate(
             mixed &= mixed - 1;
             let (keys, lanes) = (&keys[vector], u32x16::load_array_ref(simd, &keys[vector]));
             Invocation { records, keys, lanes, vector, count }.on_pixels(&batch.offsets[vector], &mut batch.varyings);
+        }
+    });
+}
+
+/// Fills in the depths of a batch's pixels.
+#[inline(never)]
+pub(super) fn interpolate_depths(batch: &mut Batch, records: &Records) {
+    let calls = batch.keys[..batch.vectors].iter().zip(&mut batch.depths.0);
+    dispatch!(simd => for (keys, depths) in calls {
+        for (keys, depths) in keys.0.as_chunks::<8>().0.iter().zip(depths.as_chunks_mut::<8>().0) {
+            let lanes: i32x8<_> = u32x8::load_array_ref(simd, keys).bitcast();
+            let pixels = array!(axis in 2 => {
+                ((lanes >> [0, key::Y_SHIFT][axis]) & key::COORDINATE as i32).to_float()
+            });
+            let planes = array!(lane in 8 => records.of(keys[lane]).header().depth);
+            *depths = bytemuck::cast(*DepthPlane::each_at(planes, pixels));
         }
     });
 }

@@ -10,6 +10,7 @@ use super::depth::{DepthPlane, DepthTest};
 use super::queue::Queue;
 use super::settings::Shading;
 use super::setup::Edges;
+use super::stencil::{StencilTest, Stencils, test_samples};
 use super::whole_blocks::BlockList;
 use crate::simd::array;
 
@@ -20,23 +21,34 @@ const BLOCK_LEFTS: [i32; BLOCKS_ACROSS] =
 
 /// What a draw does with the samples that it covers.
 #[derive(Clone, Copy)]
-pub(super) struct Mode {
+pub(super) struct Mode<'a> {
     /// None if its edges lie between blocks, since only the blocks inside it are visited.
     pub scissor: Option<Rect>,
     pub depth: Option<DepthTest>,
+    /// For backs, and for fronts.
+    pub stencil: Option<&'a [StencilTest; 2]>,
     pub shading: Shading,
+}
+
+impl Mode<'_> {
+    /// Returns a mode with no scissor and no stencil.
+    #[inline(always)]
+    pub fn plain(depth: Option<DepthTest>, shading: Shading) -> Self {
+        Self { scissor: None, depth, stencil: None, shading }
+    }
 }
 
 /// The state for scanning one triangle over a tile's blocks.
 pub(super) struct Scan<'a, S: Simd, const SAMPLES: usize> {
     pub simd: S,
-    pub mode: Mode,
+    pub mode: Mode<'a>,
     pub edges: &'a [Edges; 3],
     pub lane: usize,
     pub plane: DepthPlane,
     pub tag: i32,
     pub id: i32,
     pub depths: &'a mut SampleWords,
+    pub stencils: &'a mut Stencils,
     pub ids: &'a mut SampleWords,
     pub queue: &'a mut Queue,
     /// The lanes in which some sample has passed.
@@ -178,11 +190,11 @@ impl<S: Simd, const SAMPLES: usize> Scan<'_, S, SAMPLES> {
                     array!(side in 3 => edges[side] + self.edges[side].samples[sample].0[self.lane])
                 }
             };
-            let (mut passed, slot) = ((a | b | c).simd_ge(0), block * SAMPLES + sample);
-            if let Some(test) = self.mode.depth {
-                let depth = self.plane.at::<S, SAMPLES>(pixels, sample);
-                passed = test.apply(passed, depth, &mut self.depths[slot]);
-            }
+            let (inside, slot) = ((a | b | c).simd_ge(0), block * SAMPLES + sample);
+            let depth = self.plane.at::<S, SAMPLES>(pixels, sample);
+            let stencil = self.mode.stencil.map(|sides| &sides[self.tag as usize & 1]);
+            let stored = (&mut self.depths[slot], &mut self.stencils[slot]);
+            let passed = test_samples(self.mode.depth, stencil, inside, depth, stored);
             if self.mode.shading == Shading::Deferred {
                 let ids = &mut self.ids[slot];
                 ids.0 = *passed.select(i32x8::splat(simd, self.id), ids.load(simd));

@@ -2,11 +2,12 @@
 
 use super::block::Rect;
 use super::depth::DepthTest;
+use super::stencil::StencilTest;
 use crate::blend::Kernel;
+use crate::command::Command;
 use crate::draw::Primitive;
 use crate::lanes::can_dispatch_lanes;
-use crate::pass::Command;
-use crate::{Blend, Compare, Cull, Target, Winding};
+use crate::{Blend, Compare, Cull, Stencil, Winding};
 
 /// In pixels, tuned on sprites and on the bunny from near by. An opaque triangle needs more, since
 /// its whole blocks take another look at the visibility buffer to find.
@@ -16,7 +17,7 @@ const BROAD_OPAQUE: f32 = 96.0;
 /// When a draw's fragment shader runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Shading {
-    /// Only depth is written.
+    /// Only depth and stencil are written.
     Never,
     /// Samples note which triangle covers them, and only those that stay visible are shaded.
     Deferred,
@@ -43,27 +44,33 @@ pub(super) struct Settings {
     pub least_breadth: f32,
     /// None if the colour is left alone.
     pub blend: Option<Kernel>,
-    /// The test before shading, and for a shader that may discard, the one that writes after it.
-    pub early_depth: Option<DepthTest>,
-    pub late_depth: Option<DepthTest>,
+    /// The tests before shading, and those that have to wait for the shader.
+    pub early: Tests,
+    pub late: Tests,
+}
+
+/// Each is none if it would do nothing.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Tests {
+    pub depth: Option<DepthTest>,
+    /// For backs, and for fronts.
+    pub stencil: Option<[StencilTest; 2]>,
 }
 
 impl Settings {
-    pub fn new(command: &Command<'_>, target: &Target<'_>) -> Self {
-        let state = &command.state;
-        let size = [target.width(), target.height()];
+    pub fn new(command: &Command<'_>, size: [u32; 2], has_colors: bool) -> Self {
+        let (state, decides_late) = (&command.state, command.signature.decides_late());
         let [x, y, width, height] =
             state.viewport.unwrap_or([0.0, 0.0, size[0] as f32, size[1] as f32]);
-        let blend =
-            (target.color.is_some() && state.blend != Blend::KEEP).then(|| state.blend.kernel());
+        let blend = (has_colors && state.blend != Blend::KEEP).then(|| state.blend.kernel());
         let shading = match blend {
-            _ if command.may_discard => Shading::Immediate,
+            _ if decides_late => Shading::Immediate,
             None => Shading::Never,
             Some(Kernel::Replace) => Shading::Deferred,
             Some(_) => Shading::Immediate,
         };
         let least_breadth = match blend {
-            _ if command.may_discard || !can_dispatch_lanes() => f32::INFINITY,
+            _ if decides_late || !can_dispatch_lanes() => f32::INFINITY,
             Some(Kernel::Replace) => BROAD_OPAQUE,
             Some(Kernel::Over { .. }) => BROAD_BLENDED,
             _ => f32::INFINITY,
@@ -72,17 +79,14 @@ impl Settings {
         if let Some(rectangle) = state.scissor {
             scissor = scissor.intersection(pixels_within(rectangle.map(|side| side as f32), size));
         }
-        if state.depth_test == Compare::Never || (blend.is_none() && !state.depth_write) {
+        let stencils = [state.back_stencil.unwrap_or(state.stencil), state.stencil];
+        let draws_nothing =
+            state.depth_test == Compare::Never || (blend.is_none() && !state.depth_write);
+        if draws_nothing && !stencils.iter().any(Stencil::writes) {
             scissor.high = [-1; 2];
         }
 
-        let test = DepthTest::new(state.depth_test, state.depth_write);
-        let (early_depth, late_depth) = match state.depth_test {
-            _ if !(command.may_discard && state.depth_write) => (test, None),
-            // Pending depth writes could turn an early failure of this test into a pass.
-            Compare::NotEqual => (None, test),
-            compare => (DepthTest::new(compare, false), test),
-        };
+        let (early, late) = split_tests(command, stencils);
         let front_is_clockwise = state.front_face == Winding::Clockwise;
         let draws = |front: bool| state.cull != if front { Cull::Front } else { Cull::Back };
         Self {
@@ -98,10 +102,42 @@ impl Settings {
             shading,
             least_breadth,
             blend,
-            early_depth,
-            late_depth,
+            early,
+            late,
         }
     }
+
+    pub fn uses_depth(&self) -> bool {
+        self.early.depth.is_some() || self.late.depth.is_some()
+    }
+
+    pub fn uses_stencil(&self) -> bool {
+        self.early.stencil.is_some() || self.late.stencil.is_some()
+    }
+}
+
+/// Returns the tests to run before shading, and those to run after it.
+fn split_tests(command: &Command<'_>, stencils: [Stencil; 2]) -> (Tests, Tests) {
+    let (state, signature) = (&command.state, &command.signature);
+    let writes_stencil = stencils.iter().any(Stencil::writes);
+    let uses_stencil =
+        writes_stencil || stencils.iter().any(|side| side.compare != Compare::Always);
+    let stencil = uses_stencil.then(|| stencils.map(StencilTest::new));
+    let depth = DepthTest::new(state.depth_test, state.depth_write);
+    let early_depth = match state.depth_test {
+        // Even a failed test may write to the stencil, unless the shader discards.
+        _ if signature.decides_late() && writes_stencil => {
+            return (Tests::default(), Tests { depth, stencil });
+        }
+        _ if signature.writes_depth => None,
+        _ if !(signature.may_discard && state.depth_write) => {
+            return (Tests { depth, stencil }, Tests::default());
+        }
+        // Pending depth writes could turn an early failure of this test into a pass.
+        Compare::NotEqual => None,
+        compare => DepthTest::new(compare, false),
+    };
+    (Tests { depth: early_depth, stencil }, Tests { depth, stencil: None })
 }
 
 /// Returns the target's pixels whose centres lie in a rectangle.

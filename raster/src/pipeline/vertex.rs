@@ -4,11 +4,11 @@ use bytemuck::{Pod, Zeroable};
 use fearless_simd::{f32x4, f32x16, i32x16, mask32x16, prelude::*};
 
 use super::planes::{self, GUARD_BAND};
+use super::round::Round;
 use super::settings::Settings;
 use crate::error::zeroed;
-use crate::pass::{Command, VertexSources};
 use crate::simd::{dispatch, shuffle_floats};
-use crate::{Error, Pass, parallel};
+use crate::{Error, parallel};
 
 const VERTICES_PER_JOB: usize = 2048;
 const VERTICES_PER_CALL: usize = 256;
@@ -33,20 +33,20 @@ impl Vertex {
     }
 }
 
-/// The shaded vertices of a whole pass, and after them those that clipping made.
+/// The shaded vertices of a whole round, and after them those that clipping made.
 #[derive(Default)]
 pub(super) struct Vertices {
     pub positions: Vec<Vertex>,
     pub varyings: Vec<f32>,
-    /// The most varyings that any of the pass's shaders has.
+    /// The most varyings that any of the round's shaders has.
     pub stride: usize,
     count: usize,
 }
 
 impl Vertices {
-    pub fn shade(&mut self, pass: &Pass<'_>, settings: &[Settings]) -> Result<(), Error> {
-        let stride = pass.commands.iter().map(|command| command.varyings).fold(1, usize::max);
-        let count = pass.vertex_count();
+    pub fn shade(&mut self, round: Round<'_>) -> Result<(), Error> {
+        let varyings = round.commands.iter().map(|command| command.signature.varyings);
+        let (stride, count) = (varyings.fold(1, usize::max), round.vertex_count());
         (self.stride, self.count) = (stride, count);
         self.check_offsets(count)?;
         ensure_len(&mut self.positions, count)?;
@@ -56,23 +56,22 @@ impl Vertices {
         let jobs = positions.zip(self.varyings.chunks_mut(VERTICES_PER_JOB * stride)).enumerate();
         parallel::for_each(jobs, |(job, (positions, varyings))| {
             let start = job * VERTICES_PER_JOB;
-            let mut draw = pass.commands.partition_point(|command| command.vertices.end <= start);
+            let mut draw = round.shares.partition_point(|share| share.vertices.end <= start);
             let (mut done, mut numbers) = (0, [0; VERTICES_PER_CALL]);
             while done < positions.len() {
-                let command = &pass.commands[draw];
-                let left = command.vertices.end - (start + done);
+                while round.shares[draw].vertices.end == start + done {
+                    draw += 1;
+                }
+                let (command, (instance, first)) =
+                    (&round.commands[draw], round.source_of(draw, start + done));
+                let left = command.sources.len() - first;
                 let count = left.min(positions.len() - done).min(VERTICES_PER_CALL);
-                let indices = command.shader_indices(start + done, &mut numbers[..count]);
+                let indices = command.sources.shader_indices(first, &mut numbers[..count]);
                 let positions = bytemuck::cast_slice_mut(&mut positions[done..][..count]);
-                command.program.vertices(
-                    indices,
-                    positions,
-                    &mut varyings[done * stride..],
-                    stride,
-                );
-                project(positions, &settings[draw]);
+                let varyings = &mut varyings[done * stride..];
+                command.program.vertices(indices, instance, positions, varyings, stride);
+                project(positions, &round.settings[draw]);
                 done += count;
-                draw += usize::from(count == left);
             }
         });
         Ok(())
@@ -106,23 +105,6 @@ fn ensure_len<T: Zeroable>(buffer: &mut Vec<T>, length: usize) -> Result<(), Err
         *buffer = zeroed(length.saturating_add(length / 8))?;
     }
     Ok(())
-}
-
-impl Command<'_> {
-    /// Returns the shader's indices for the pass's vertices from `first` on, as many as `scratch`
-    /// holds.
-    pub(super) fn shader_indices<'a>(&'a self, first: usize, scratch: &'a mut [u32]) -> &'a [u32] {
-        let skipped = first - self.vertices.start;
-        match &self.sources {
-            VertexSources::List(list) => &list[skipped..][..scratch.len()],
-            VertexSources::Range(range) => {
-                for (offset, index) in scratch.iter_mut().enumerate() {
-                    *index = range.start + (skipped + offset) as u32;
-                }
-                scratch
-            }
-        }
-    }
 }
 
 /// Replaces each clip-space position by the bits of its [`Vertex`].

@@ -21,9 +21,7 @@ impl Tile {
     pub(super) fn shade_runs<const SAMPLES: usize>(&mut self, frame: &Frame<'_>) {
         for number in 0..self.deferred.runs.len() {
             let run = self.deferred.runs[number].clone();
-            if self.shade_run::<SAMPLES>(frame, &run).is_err() {
-                frame.report_discard(run.draw);
-            }
+            frame.report(run.draw, self.shade_run::<SAMPLES>(frame, &run));
         }
         let deferred = &mut self.deferred;
         deferred.first_id += deferred.runs.last().map_or(0, |run| run.tags().end);

@@ -2,64 +2,112 @@
 
 use fearless_simd::{f32x16, i32x16, prelude::*};
 
-use super::footprint::{Detail, Footprint, wrap};
-use super::layout::{Layout, Level};
-use super::texel::Texel;
-use super::{Filter, Sampler};
-use crate::simd::{Ints, array, dispatch};
-use crate::{Compare, Float, Float2, Float4};
+use super::Sampler;
+use super::filterable::{Corners, Filterable, gather_words, load_rows};
+use super::footprint::{Footprint, wrap};
+use super::layout::Level;
+use crate::simd::{Rgba, array, dispatch, shuffle, transpose_fours};
+use crate::{Compare, Float, Float2};
 
-/// Texels of any form, read slowly.
-pub(super) trait Corners {
-    /// Returns one channel of the top left, top right, bottom left and bottom right texels.
-    fn corners(&self, level: &Level, first: &Ints, channel: usize) -> Float4;
+/// The mean of the taps so far. Unlike a weighted sum, it is exact where they are all the same.
+pub(super) struct Mean<S: Simd, const N: usize> {
+    channels: [f32x16<S>; N],
+    shares: i32x16<S>,
 }
 
-impl<T: Texel> Corners for Vec<T> {
-    fn corners(&self, level: &Level, first: &Ints, channel: usize) -> Float4 {
-        let stride = level.stride();
-        Float4::from_fn(|lane| {
-            let square = &self[level.start + first.0[lane] as usize..][..stride + 2];
-            [0, 1, stride, stride + 1].map(|at| square[at].to_floats()[channel])
-        })
+impl<S: Simd, const N: usize> Mean<S, N> {
+    #[inline(always)]
+    fn new(simd: S) -> Self {
+        Self { channels: [f32x16::splat(simd, 0.0); N], shares: i32x16::splat(simd, 0) }
+    }
+
+    #[inline(always)]
+    fn add(mut self, tap: [f32x16<S>; N], share: i32x16<S>) -> Self {
+        let (is_first, shares) = (self.shares.simd_eq(0), self.shares + share);
+        let weight = share.to_float::<f32x16<S>>() / shares.max(1).to_float::<f32x16<S>>();
+        for (mean, tap) in self.channels.iter_mut().zip(tap) {
+            *mean = is_first.select(tap, lerp(*mean, tap, weight));
+        }
+        Self { shares, ..self }
     }
 }
 
-#[inline(never)]
-pub(super) fn filter(
-    texels: &dyn Corners,
-    layout: &Layout,
-    sampler: Sampler,
-    uv: &Float2,
-    detail: &Detail<'_>,
-) -> Float4 {
-    dispatch!(simd => {
-        let detail = match sampler.filter {
-            Filter::Trilinear => layout.level_of_detail(uv.load(simd), *detail),
-            _ => i32x16::splat(simd, 0),
-        };
-        let (uv, mut color) = (wrap(uv.load(simd), sampler), [f32x16::splat(simd, 0.0); 4]);
-        for level in layout.levels_at(detail) {
-            if level.shares(detail).is_none() {
-                continue;
-            }
-            // How far each lane has come from the level before.
-            let share = (detail - (level.detail - 256)).max(0);
-            let footprint = Footprint::new(level, sampler, uv);
-            for (channel, value) in color.iter_mut().enumerate() {
-                let corners = texels.corners(level, &Ints(*footprint.first), channel);
-                let next = mix(footprint, corners.load(simd));
-                *value = share.simd_ge(256).select(next, lerp(*value, next, share));
-            }
-        }
-        Float4::store(color)
-    })
+impl Filterable for [f32; 4] {
+    type Sum<S: Simd> = Mean<S, 4>;
+
+    #[inline(always)]
+    fn zero<S: Simd>(simd: S) -> Mean<S, 4> {
+        Mean::new(simd)
+    }
+
+    /// A texel's channels stay side by side until its tap is mixed.
+    #[inline(always)]
+    fn add<S: Simd>(
+        mean: Mean<S, 4>,
+        texels: &[Self],
+        level: &Level,
+        Footprint { first, right, down }: Footprint<S>,
+        share: i32x16<S>,
+    ) -> Mean<S, 4> {
+        let columns =
+            array!(side in 2 => load_rows(&texels[level.start + side..], level.stride(), first));
+        let tap = transpose_fours(array!(lane in 4 => {
+            let corners = array!(corner in 4 => columns[corner % 2][lane][corner / 2].bitcast());
+            mix(corners, shuffle(right, [lane as u8; 4]), shuffle(down, [lane as u8; 4]))
+        }));
+        mean.add(tap, share)
+    }
+
+    #[inline(always)]
+    fn color<S: Simd>(mean: Mean<S, 4>) -> Rgba<S> {
+        mean.channels
+    }
+}
+
+impl Filterable for f32 {
+    type Sum<S: Simd> = Mean<S, 1>;
+
+    #[inline(always)]
+    fn zero<S: Simd>(simd: S) -> Mean<S, 1> {
+        Mean::new(simd)
+    }
+
+    #[inline(always)]
+    fn add<S: Simd>(
+        mean: Mean<S, 1>,
+        texels: &[Self],
+        level: &Level,
+        place: Footprint<S>,
+        share: i32x16<S>,
+    ) -> Mean<S, 1> {
+        let corners = Self::corners(&texels[level.start..], level.stride(), place.first);
+        mean.add([mix(corners, place.right, place.down)], share)
+    }
+
+    #[inline(always)]
+    fn color<S: Simd>(Mean { channels: [depth], .. }: Mean<S, 1>) -> Rgba<S> {
+        [depth, depth, depth, f32x16::splat(depth.simd, 1.0)]
+    }
+
+    #[inline(always)]
+    fn gather<S: Simd>(texels: &[Self], indices: i32x16<S>) -> Rgba<S> {
+        let depth: f32x16<S> = gather_words(texels, indices).bitcast();
+        [depth, depth, depth, f32x16::splat(depth.simd, 1.0)]
+    }
+
+    #[inline(always)]
+    fn corners<S: Simd>(texels: &[Self], stride: usize, first: i32x16<S>) -> Corners<S> {
+        let rows = load_rows(texels, stride, first);
+        let [top, bottom] =
+            array!(row in 2 => transpose_fours(array!(lane in 4 => rows[lane][row].bitcast())));
+        [top[0], top[1], bottom[0], bottom[1]]
+    }
 }
 
 /// Filters the outcomes of comparing `reference` with the first channel of each texel.
-#[inline(never)]
-pub(super) fn compare(
-    texels: &dyn Corners,
+#[inline(always)]
+pub(super) fn compare<T: Filterable>(
+    texels: &[T],
     level: &Level,
     sampler: Sampler,
     uv: &Float2,
@@ -67,37 +115,32 @@ pub(super) fn compare(
     reference: &Float,
 ) -> Float {
     dispatch!(simd => {
-        let footprint = Footprint::new(level, sampler, wrap(uv.load(simd), sampler));
-        let stored = texels.corners(level, &Ints(*footprint.first), 0).load(simd);
+        let place = Footprint::new(level, sampler, wrap(uv.load(simd), sampler));
+        let stored = T::corners(texels, level.stride(), place.first);
         let (one, zero) = (f32x16::splat(simd, 1.0), f32x16::splat(simd, 0.0));
         let reference = reference.load(simd);
-        Float(*mix(footprint, array!(corner in 4 => {
-            let passes = match compare {
-                Compare::Never => one.simd_eq(zero),
-                Compare::Less => reference.simd_lt(stored[corner]),
-                Compare::Equal => reference.simd_eq(stored[corner]),
-                Compare::LessEqual => reference.simd_le(stored[corner]),
-                Compare::Greater => reference.simd_gt(stored[corner]),
-                Compare::NotEqual => reference.simd_ne(stored[corner]),
-                Compare::GreaterEqual => reference.simd_ge(stored[corner]),
-                Compare::Always => one.simd_eq(one),
-            };
-            passes.select(one, zero)
-        })))
+        let passes = match compare {
+            Compare::Never => [one.simd_eq(zero); 4],
+            Compare::Less => array!(i in 4 => reference.simd_lt(stored[i])),
+            Compare::Equal => array!(i in 4 => reference.simd_eq(stored[i])),
+            Compare::LessEqual => array!(i in 4 => reference.simd_le(stored[i])),
+            Compare::Greater => array!(i in 4 => reference.simd_gt(stored[i])),
+            Compare::NotEqual => array!(i in 4 => reference.simd_ne(stored[i])),
+            Compare::GreaterEqual => array!(i in 4 => reference.simd_ge(stored[i])),
+            Compare::Always => [one.simd_eq(one); 4],
+        };
+        Float(*mix(array!(i in 4 => passes[i].select(one, zero)), place.right, place.down))
     })
 }
 
 #[inline(always)]
-fn mix<S: Simd>(
-    Footprint { right, down, .. }: Footprint<S>,
-    [a, b, c, d]: [f32x16<S>; 4],
-) -> f32x16<S> {
+fn mix<S: Simd>([a, b, c, d]: Corners<S>, right: i32x16<S>, down: i32x16<S>) -> f32x16<S> {
+    let [right, down] = array!(i in 2 => [right, down][i].to_float::<f32x16<S>>() * (1.0 / 256.0));
     lerp(lerp(a, b, right), lerp(c, d, right), down)
 }
 
 /// Where `weight` is 0 the result is `from`, even if `to` is infinite.
 #[inline(always)]
-fn lerp<S: Simd>(from: f32x16<S>, to: f32x16<S>, weight: i32x16<S>) -> f32x16<S> {
-    let share = weight.to_float::<f32x16<S>>() * (1.0 / 256.0);
-    weight.simd_eq(0).select(from, (to - from).mul_add(share, from))
+fn lerp<S: Simd>(from: f32x16<S>, to: f32x16<S>, weight: f32x16<S>) -> f32x16<S> {
+    weight.simd_eq(0.0).select(from, (to - from).mul_add(weight, from))
 }

@@ -8,35 +8,51 @@ use crate::simd::{array, dot_halves, saturate, shuffle_floats};
 use crate::{Float, Float2};
 
 /// What decides a sample's level of detail.
-#[derive(Clone, Copy)]
-pub(super) enum Detail<'a> {
+pub(super) enum Detail<'a, Coordinates = Float2> {
     Level(&'a Float),
     /// How the coordinates change across a pixel, and down it.
-    Gradients([&'a Float2; 2]),
+    Gradients([&'a Coordinates; 2]),
     /// How they change within each 2×2 group of lanes.
     Quads,
 }
 
+/// Levels of detail run from 0 to that of the last level.
 impl Layout {
-    /// Returns each lane's level of detail, from 0 to that of the last level.
     #[inline(always)]
-    pub fn level_of_detail<S: Simd>(&self, uv: [f32x16<S>; 2], detail: Detail<'_>) -> i32x16<S> {
+    pub fn level_of_detail<S: Simd>(&self, uv: [f32x16<S>; 2], detail: &Detail<'_>) -> i32x16<S> {
         let simd = uv[0].simd;
-        let unlimited = match detail {
-            Detail::Level(level) => (saturate(level.load(simd) / 16.0) * 4096.0).to_int(),
-            Detail::Gradients(steps) => {
-                let [across, down] =
-                    array!(step in 2 => self.squared_texels(steps[step].load(simd)));
-                half_logarithm(across.max(down))
-            }
+        match detail {
+            Detail::Level(level) => self.chosen_detail(level.load(simd)),
+            Detail::Gradients(steps) => self.detail_of_steps(array!(i in 2 => steps[i].load(simd))),
             Detail::Quads => {
                 // The second lane of a quad gets the step across, and the third the step down.
                 let steps = array!(axis in 2 => uv[axis] - shuffle_floats(uv[axis], [0; 4]));
                 let squared = self.squared_texels(steps);
-                half_logarithm(shuffle_floats(squared, [1; 4]).max(shuffle_floats(squared, [2; 4])))
+                self.detail_of(shuffle_floats(squared, [1; 4]).max(shuffle_floats(squared, [2; 4])))
             }
-        };
-        unlimited.max(0).min((self.levels.len() as i32 - 1) << 8)
+        }
+    }
+
+    #[inline(always)]
+    pub fn chosen_detail<S: Simd>(&self, level: f32x16<S>) -> i32x16<S> {
+        self.limit((saturate(level / 16.0) * 4096.0).to_int())
+    }
+
+    /// Returns the level of detail for the longer of two steps in texture coordinates.
+    #[inline(always)]
+    pub fn detail_of_steps<S: Simd>(&self, [across, down]: [[f32x16<S>; 2]; 2]) -> i32x16<S> {
+        self.detail_of(self.squared_texels(across).max(self.squared_texels(down)))
+    }
+
+    /// Returns the level of detail for a width in texels, given its square.
+    #[inline(always)]
+    pub fn detail_of<S: Simd>(&self, squared_width: f32x16<S>) -> i32x16<S> {
+        self.limit(half_logarithm(squared_width))
+    }
+
+    #[inline(always)]
+    fn limit<S: Simd>(&self, detail: i32x16<S>) -> i32x16<S> {
+        detail.max(0).min((self.levels.len() as i32 - 1) << 8)
     }
 
     /// Returns the squared length of a step, in texels at full size.
@@ -63,6 +79,12 @@ impl Level {
         let shares = -(detail - self.detail).abs() + 256;
         if shares.simd_gt(0).any_true() { Some(shares.max(0)) } else { None }
     }
+}
+
+/// Returns how `value` changes across (0) or down (1) from the first lane of each 2×2 group.
+#[inline(always)]
+pub(super) fn quad_step<S: Simd>(value: f32x16<S>, axis: usize) -> f32x16<S> {
+    shuffle_floats(value, [1 + axis as u8; 4]) - shuffle_floats(value, [0; 4])
 }
 
 /// A float's bits approximate its logarithm. Halving that takes the square root.

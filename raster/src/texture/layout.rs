@@ -1,7 +1,10 @@
 //! Where a texture's levels lie in memory.
 //!
 //! Each level has a border of one texel that repeats its far side. So the four texels around any
-//! point are two loads, a row apart, whatever the sampler's wrap.
+//! point are two loads, a row apart, whatever the sampler's wrap. A level of a cube map is six such
+//! pictures end to end, whose borders repeat the neighbouring faces.
+
+use super::format::Mipmaps;
 
 /// Lets a load of 16 bytes start at the last texel.
 const SPARE_TEXELS: usize = 4;
@@ -49,9 +52,26 @@ impl Level {
         self.size[0] as usize + 2
     }
 
-    pub fn end(&self) -> usize {
-        self.start + self.stride() * (self.size[1] as usize + 2)
+    /// How many texels a face takes, with its border.
+    #[inline(always)]
+    pub fn face_length(&self) -> usize {
+        self.stride() * (self.size[1] as usize + 2)
     }
+
+    /// Returns where a texel is among those of all levels. The border is at −1 and at the size.
+    #[inline(always)]
+    pub fn index(&self, face: usize, [x, y]: [i32; 2]) -> usize {
+        self.start + face * self.face_length() + (y + 1) as usize * self.stride() + (x + 1) as usize
+    }
+}
+
+/// A rectangle of texels, in one face of one level.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Patch {
+    pub level: usize,
+    pub face: usize,
+    pub corner: [u32; 2],
+    pub size: [u32; 2],
 }
 
 #[derive(Clone, Debug)]
@@ -59,20 +79,29 @@ pub(super) struct Layout {
     pub full_size: Level,
     /// All of them, from `full_size` down.
     pub levels: Vec<Level>,
+    /// 1, or 6 for a cube map.
+    pub faces: usize,
 }
 
 impl Layout {
-    pub fn new(width: u32, height: u32, mipmapped: bool) -> Self {
+    pub fn new([width, height]: [u32; 2], faces: usize, mipmaps: Mipmaps) -> Self {
         let full_size = Level::new(0, [width as i32, height as i32], 0);
         let halve = |level: &Level| {
             let size = level.size.map(|side| (side / 2).max(1));
-            (mipmapped && size != level.size)
-                .then(|| Level::new(level.detail + 256, size, level.end()))
+            let start = level.start + faces * level.face_length();
+            (mipmaps == Mipmaps::All && size != level.size)
+                .then(|| Level::new(level.detail + 256, size, start))
         };
-        Self { full_size, levels: std::iter::successors(Some(full_size), halve).collect() }
+        Self { full_size, levels: std::iter::successors(Some(full_size), halve).collect(), faces }
+    }
+
+    /// Returns all of one face of a level.
+    pub fn whole(&self, level: usize, face: usize) -> Patch {
+        Patch { level, face, corner: [0; 2], size: self.levels[level].size.map(i32::cast_unsigned) }
     }
 
     pub fn texel_count(&self) -> usize {
-        self.levels.last().map_or(0, Level::end) + SPARE_TEXELS
+        self.levels.iter().map(|level| self.faces * level.face_length()).sum::<usize>()
+            + SPARE_TEXELS
     }
 }

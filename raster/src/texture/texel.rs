@@ -4,10 +4,17 @@ use std::array::from_fn;
 use std::sync::LazyLock;
 
 use bytemuck::{Pod, Zeroable};
+use fearless_simd::{f32x16, i32x16, prelude::*};
 
-use crate::simd::{ROUNDING_BIAS, array};
+use crate::simd::{ROUNDING_BIAS, Rgba, array};
 
-pub(super) trait Texel: Pod + Send + Sync {
+/// Where the bytes R, G, B and A lie in a word.
+pub(crate) const RGBA_SHIFTS: [u32; 4] =
+    if cfg!(target_endian = "little") { [0, 8, 16, 24] } else { [24, 16, 8, 0] };
+/// Where the first and the second half of a word lie in it.
+const HALF_SHIFTS: [u32; 2] = if cfg!(target_endian = "little") { [0, 16] } else { [16, 0] };
+
+pub(crate) trait Texel: Pod + Send + Sync {
     fn to_floats(self) -> [f32; 4];
     fn from_floats(channels: [f32; 4]) -> Self;
 
@@ -18,10 +25,65 @@ pub(super) trait Texel: Pod + Send + Sync {
     }
 }
 
+/// Four channels of data, as a pass draws them.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(4))]
+pub(crate) struct Unorm(pub [u8; 4]);
+
+impl Unorm {
+    /// Takes the channels that `pixel` lacks from opaque black.
+    #[inline(always)]
+    pub fn padded<const N: usize>(pixel: [u8; N]) -> Self {
+        let mut bytes = [0, 0, 0, u8::MAX];
+        bytes[..N].copy_from_slice(&pixel);
+        Self(bytes)
+    }
+}
+
+impl Texel for Unorm {
+    #[inline(always)]
+    fn to_floats(self) -> [f32; 4] {
+        array!(i in 4 => f32::from(self.0[i]) * (1.0 / 255.0))
+    }
+
+    #[inline(always)]
+    fn from_floats(channels: [f32; 4]) -> Self {
+        Self(array!(i in 4 => round(channels[i] * 255.0) as u8))
+    }
+
+    #[inline(always)]
+    fn mean(texels: [Self; 4]) -> Self {
+        // Two channels at a time. Ties go to even, so that levels do not grow brighter.
+        const ONES: u32 = 0x0001_0001;
+        let words: [u32; 4] = bytemuck::cast(texels);
+        let [even, odd] = array!(half in 2 => {
+            let [a, b, c, d] = array!(i in 4 => words[i] >> (8 * half) & (ONES * 255));
+            let sum = a + b + c + d;
+            (sum + ONES + (sum >> 2 & ONES)) >> 2 & (ONES * 255)
+        });
+        bytemuck::cast(even | odd << 8)
+    }
+}
+
+/// Packs channels that lie in [0, 1] into the bytes of words.
+#[inline(always)]
+pub(crate) fn pack_bytes<S: Simd>(color: Rgba<S>, shifts: [u32; 4]) -> i32x16<S> {
+    let [r, g, b, a] = array!(channel in 4 => {
+        let code: i32x16<S> = color[channel].mul_add(255.0, ROUNDING_BIAS).bitcast();
+        (code & 255) << shifts[channel]
+    });
+    r | g | b | a
+}
+
+#[inline(always)]
+pub(crate) fn unpack_bytes<S: Simd>(words: i32x16<S>, shifts: [u32; 4]) -> Rgba<S> {
+    array!(channel in 4 => ((words >> shifts[channel]) & 255).to_float::<f32x16<S>>() * (1.0 / 255.0))
+}
+
 /// Four channels in fixed point, for a texture with alpha.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(transparent)]
-pub(super) struct Wide(pub [i16; 4]);
+pub(crate) struct Wide(pub [i16; 4]);
 
 impl Wide {
     /// As much as fits 15 bits and holds every byte exactly.
@@ -78,7 +140,7 @@ impl Texel for Wide {
 /// takes one multiplication to undo.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(transparent)]
-pub(super) struct Packed<const ROOTS: bool>(pub [u16; 2]);
+pub(crate) struct Packed<const ROOTS: bool>(pub [u16; 2]);
 
 const FIELD_BITS: [u32; 3] = [11, 11, 10];
 
@@ -109,6 +171,29 @@ impl<const ROOTS: bool> Packed<ROOTS> {
     fn from_fields([r, g, b]: [u32; 3]) -> Self {
         Self([(r << 5 | b >> 5) as u16, (g << 5) as u16 | b as u16 & Self::BLUE])
     }
+
+    /// [`Texel::from_floats`] for each lane.
+    #[inline(always)]
+    pub fn encode<S: Simd>(color: Rgba<S>) -> i32x16<S> {
+        let mut words = i32x16::splat(color[0].simd, 0);
+        for (lane, word) in words.iter_mut().enumerate() {
+            *word = bytemuck::cast(Self::from_floats(array!(i in 4 => color[i][lane])));
+        }
+        words
+    }
+
+    /// [`Texel::to_floats`] for each lane.
+    #[inline(always)]
+    pub fn decode<S: Simd>(words: i32x16<S>) -> Rgba<S> {
+        let [first, second] = array!(half in 2 => words >> HALF_SHIFTS[half]);
+        let (blue, high) = (i32::from(Self::BLUE), i32::from(!Self::BLUE));
+        let fields = [first & high, second & high, (first & blue) << 11 | (second & blue) << 6];
+        let [r, g, b] = array!(i in 3 => {
+            let value = if ROOTS { (fields[i] * fields[i]) >> 16 & 0xffff } else { fields[i] >> 1 };
+            value.to_float::<f32x16<S>>() * f32::from(Self::ONE).recip()
+        });
+        [r, g, b, f32x16::splat(r.simd, 1.0)]
+    }
 }
 
 impl Packed<false> {
@@ -118,8 +203,8 @@ impl Packed<false> {
 }
 
 impl Packed<true> {
-    /// Returns a function from opaque sRGB bytes to texels.
-    pub fn srgb_encoder() -> impl Fn([u8; 4]) -> Self {
+    /// Returns a function from opaque sRGB bytes, with or without alpha, to texels.
+    pub fn srgb_encoder<const N: usize>() -> impl Fn([u8; N]) -> Self {
         /// For each channel and code, a texel that is otherwise clear.
         static TEXELS: LazyLock<[[u32; 256]; 3]> = LazyLock::new(|| {
             from_fn(|channel| {
