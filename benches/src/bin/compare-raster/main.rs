@@ -1,25 +1,30 @@
 //! Compares the rasterizer's frame times and pixels with those of Mesa's llvmpipe and of euc.
 
+mod agreement;
+#[path = "../../../../raster/examples/arena/mod.rs"]
+mod arena;
 mod euc_peer;
+mod features;
+mod game;
 mod mesa;
 
 use std::time::Duration;
 
+use agreement::{LEAST_CLOSE_SHARE, MOST_COVERAGE_DIFFERENCES, agreement};
 use anyhow::{Result, ensure};
 use euc_peer::Euc;
-use graver_benches::raster::{Encoding, Material, NAMES, Renderer, Scene};
+use graver_benches::raster::{Encoding, HEIGHT, Material, NAMES, Renderer, Scene, WIDTH};
 use graver_benches::report::Report;
 use graver_benches::timing::{geometric_mean, medians_in_turn, milliseconds};
+use mesa::Input;
 
 const BUDGET: Duration = Duration::from_millis(1500);
 /// The cases in the headline. `layers` is our best case, and `rotated` would count sprites twice.
 const TYPICAL: [&str; 5] = ["bunny", "dense", "floor", "sprites", "msaa"];
-const MOST_COVERAGE_DIFFERENCES: usize = 20;
-const LEAST_CLOSE_SHARE: f64 = 0.999;
 
 fn main() -> Result<()> {
     let mut report = Report::from_arguments();
-    let program = mesa::Program::build()?;
+    let program = mesa::Program::build(include_str!("gl/scene.c"))?;
     let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build()?;
     let (mut disagreeing, mut version) = (Vec::new(), None);
     for name in NAMES {
@@ -27,7 +32,7 @@ fn main() -> Result<()> {
             continue;
         }
         let scene = Scene::named(name);
-        let mut mesa = program.start_fastest(&scene)?;
+        let mut mesa = program.start_fastest(&peer_input(&scene))?;
         let [mut plain, mut srgb, mut serial] = [Encoding::Plain, Encoding::Srgb, Encoding::Plain]
             .map(|encoding| Renderer::new(&scene, encoding));
         let [plain_ms, mesa_ms, srgb_ms, serial_ms] = medians_in_turn(
@@ -43,7 +48,8 @@ fn main() -> Result<()> {
         ensure!(plain.pixels == serial.pixels, "{name} depends on the number of threads");
 
         let tolerance = if scene.material == Material::Phong { 2 } else { 8 };
-        let (coverage, close) = agreement(&plain.pixels, &mesa.pixels()?, tolerance);
+        let (coverage, close) =
+            agreement(&plain.pixels, &mesa.pixels(plain.pixels.len())?, tolerance);
         if coverage > MOST_COVERAGE_DIFFERENCES || close < LEAST_CLOSE_SHARE {
             disagreeing.push(name);
         }
@@ -66,6 +72,12 @@ fn main() -> Result<()> {
         }
         report.note(version);
     }
+    if report.wants("frame") && !game::compare(&mut report)? {
+        disagreeing.push("frame");
+    }
+    if report.wants("features") {
+        disagreeing.extend(features::compare(&mut report)?);
+    }
     if report.wants("draws") {
         compare_draw_counts(&mut report)?;
     }
@@ -74,12 +86,20 @@ fn main() -> Result<()> {
     Ok(())
 }
 
-/// Returns how many pixels only one picture covers, and the share within `tolerance` of each other.
-fn agreement(ours: &[u8], theirs: &[u8], tolerance: u8) -> (usize, f64) {
-    let pairs = || ours.as_chunks::<4>().0.iter().zip(theirs.as_chunks::<4>().0);
-    let coverage = pairs().filter(|(a, b)| (a[3] == 0) != (b[3] == 0)).count();
-    let close = pairs().filter(|(a, b)| a.iter().zip(*b).all(|(a, b)| a.abs_diff(*b) <= tolerance));
-    (coverage, close.count() as f64 / pairs().len() as f64)
+/// Returns what `gl/scene.c` reads.
+fn peer_input(scene: &Scene) -> Input {
+    // Mesa's fill rule and sample positions follow memory order, so its first row must be the top
+    // one too. OpenGL's depth runs from −1.
+    let matrix = scene.matrix.map(|[x, y, z, w]| [x, -y, 2.0 * z - w, w].map(f32::to_bits));
+    let header = [WIDTH, HEIGHT, scene.material as u32, if scene.multisampled { 4 } else { 0 }];
+    let mut input =
+        Input::new(include_str!("gl/scene.glsl"), &[&header, matrix.as_flattened()].concat());
+    input.block(&scene.vertices);
+    input.block(&scene.triangles);
+    if let Some((_, texels)) = scene.material.texture() {
+        input.block(&texels);
+    }
+    input
 }
 
 fn compare_with_euc(report: &mut Report, scene: &Scene, ours: &mut Renderer<'_>) -> Result<()> {

@@ -1,11 +1,11 @@
-//! Mesa's llvmpipe in a child process. `mesa_peer.c` describes what passes between the two.
+//! Mesa's llvmpipe in a child process. `gl/peer.h` describes what passes between the two.
 
 use std::io::{Read, Write};
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
-use graver_benches::raster::{HEIGHT, Scene, WIDTH};
+use bytemuck::NoUninit;
 use graver_benches::timing::median;
 use tempfile::TempDir;
 
@@ -13,7 +13,26 @@ const TRIAL_FRAMES: usize = 7;
 const INSTALL: &str = "the Mesa peer needs a C compiler, EGL and llvmpipe; on Debian: \
     apt-get install gcc libegl-dev libgl-dev libopengl-dev libegl-mesa0 libgl1-mesa-dri";
 
-/// The peer program, compiled.
+/// What a peer program reads before its first command.
+pub struct Input(Vec<u8>);
+
+impl Input {
+    /// Starts with the shaders, and then the numbers that the program takes as a struct.
+    pub fn new(glsl: &str, header: &[u32]) -> Self {
+        let mut input = Self(Vec::new());
+        input.block(format!("{glsl}\0").as_bytes());
+        input.0.extend(bytemuck::cast_slice(header));
+        input
+    }
+
+    /// Adds the length of `items` in bytes, and then them.
+    pub fn block(&mut self, items: &[impl NoUninit]) {
+        self.0.extend((size_of_val(items) as u32).to_ne_bytes());
+        self.0.extend(bytemuck::cast_slice::<_, u8>(items));
+    }
+}
+
+/// A peer program, compiled.
 pub struct Program {
     path: PathBuf,
     _folder: TempDir,
@@ -46,10 +65,11 @@ fn vector_widths() -> impl Iterator<Item = u32> {
 }
 
 impl Program {
-    pub fn build() -> Result<Self> {
+    pub fn build(code: &str) -> Result<Self> {
         let folder = TempDir::new()?;
         let (source, path) = (folder.path().join("peer.c"), folder.path().join("peer"));
-        std::fs::write(&source, include_str!("mesa_peer.c"))?;
+        std::fs::write(&source, code)?;
+        std::fs::write(folder.path().join("peer.h"), include_str!("gl/peer.h"))?;
         let mut compiler = Command::new("cc");
         compiler.arg("-O2").arg(source).arg("-o").arg(&path).args(["-lEGL", "-lOpenGL"]);
         ensure!(compiler.status().context(INSTALL)?.success(), INSTALL);
@@ -57,7 +77,7 @@ impl Program {
     }
 
     /// Loads `scene` with the vector width, and then the number of threads, that draw it fastest.
-    pub fn start_fastest(&self, scene: &Scene) -> Result<Mesa> {
+    pub fn start_fastest(&self, scene: &Input) -> Result<Mesa> {
         let cores = std::thread::available_parallelism()?.get();
         let widths = vector_widths().map(|vector_bits| Tuning { threads: cores, vector_bits });
         let best = self.fastest_of(scene, widths)?.tuning;
@@ -65,7 +85,7 @@ impl Program {
         self.fastest_of(scene, [0, cores, 2 * cores].map(|threads| Tuning { threads, ..best }))
     }
 
-    fn fastest_of(&self, scene: &Scene, tunings: impl IntoIterator<Item = Tuning>) -> Result<Mesa> {
+    fn fastest_of(&self, scene: &Input, tunings: impl IntoIterator<Item = Tuning>) -> Result<Mesa> {
         let started =
             tunings.into_iter().map(|tuning| Ok((Vec::new(), self.start(scene, tuning)?)));
         let mut trials: Vec<_> = started.collect::<Result<_>>().context(INSTALL)?;
@@ -79,7 +99,7 @@ impl Program {
         Ok(medians.min_by(|a, b| a.0.total_cmp(&b.0)).context("there is nothing to try")?.1)
     }
 
-    fn start(&self, scene: &Scene, tuning: Tuning) -> Result<Mesa> {
+    pub fn start(&self, scene: &Input, tuning: Tuning) -> Result<Mesa> {
         let mut command = Command::new(&self.path);
         if let Some(prefix) = std::env::var_os("GRAVER_MESA").map(PathBuf::from) {
             command.env("LD_LIBRARY_PATH", prefix.join("lib"));
@@ -92,23 +112,15 @@ impl Program {
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .spawn()?;
-        let (side, texels) = scene.material.texture().unwrap_or_default();
-        let samples = if scene.multisampled { 4 } else { 0 };
-        let (vertices, triangles) = (scene.vertices.len() as u32, scene.triangles.len() as u32);
-        let header = [WIDTH, HEIGHT, scene.material as u32, samples, vertices, triangles, side];
-        // Mesa's fill rule and sample positions follow memory order, so its first row must be the
-        // top one too. OpenGL's depth runs from −1.
-        let matrix = scene.matrix.map(|[x, y, z, w]| [x, -y, 2.0 * z - w, w]);
-        let floats = matrix.as_flattened().iter().chain(scene.vertices.as_flattened());
-        let words = (header.into_iter().chain(floats.map(|value| value.to_bits())))
-            .chain(scene.triangles.as_flattened().iter().copied());
         let mut mesa = Mesa { child, tuning };
-        mesa.exchange(
-            &words.flat_map(u32::to_ne_bytes).chain(texels).collect::<Vec<_>>(),
-            &mut [],
-        )?;
+        mesa.exchange(&scene.0, &mut [])?;
         Ok(mesa)
     }
+}
+
+impl Tuning {
+    /// For a frame that is not timed.
+    pub const ANY: Self = Self { threads: 0, vector_bits: 128 };
 }
 
 impl Mesa {
@@ -119,8 +131,9 @@ impl Mesa {
         Ok(f64::from_ne_bytes(milliseconds))
     }
 
-    pub fn pixels(&mut self) -> Result<Vec<u8>> {
-        let mut pixels = vec![0; (WIDTH * HEIGHT * 4) as usize];
+    /// Returns the last frame's pixels, which take so many `bytes`.
+    pub fn pixels(&mut self, bytes: usize) -> Result<Vec<u8>> {
+        let mut pixels = vec![0; bytes];
         self.exchange(b"p", &mut pixels)?;
         Ok(pixels)
     }
