@@ -7,6 +7,17 @@ use crate::simd::array;
 /// The red, green, blue and alpha of eight pixels.
 pub(crate) type Channels<S> = [f32x8<S>; 4];
 
+/// Clamps a shader's colour to [0, 1] if the target saturates. NaN gives 0 on every processor.
+#[inline(always)]
+pub(crate) fn limit<S: Simd>(color: Channels<S>, saturates: bool) -> Channels<S> {
+    if !saturates {
+        return color;
+    }
+    // The compiler folds the selection into one instruction.
+    let zero = f32x8::splat(color[0].simd, 0.0);
+    array!(i in 4 => color[i].simd_gt(zero).select(color[i], zero).min(1.0))
+}
+
 /// A blend equation: `source × factor`, an [`Operation`], then `destination × factor`.
 ///
 /// The source is the shader's colour. The destination is linear and premultiplied in sRGB targets,

@@ -33,8 +33,8 @@ impl Indices<'_> {
         }
     }
 
-    /// Returns the least and the greatest index, other than a strip's restarts.
-    fn bounds(self, is_strip: bool) -> [u32; 2] {
+    /// Returns the least index, and one past the greatest, other than a strip's restarts.
+    fn bounds(self, is_strip: bool) -> [u64; 2] {
         /// Adding 1 takes a restart round to 0, where it cannot be the greatest.
         macro_rules! bounds {
             ($indices:ident: $type:ty) => {{
@@ -42,7 +42,7 @@ impl Indices<'_> {
                 for &index in $indices {
                     (low, high) = (low.min(index), high.max(index.wrapping_add(turn)));
                 }
-                [low, high.wrapping_sub(turn)].map(u32::from)
+                [low.into(), u64::from(high) + u64::from(!is_strip)]
             }};
         }
         vectorized(
@@ -56,9 +56,9 @@ impl Indices<'_> {
 
     /// Returns the smallest range that holds every index, if that lies within `allowed`.
     fn used_range(self, is_strip: bool, allowed: &Range<u32>) -> Result<Range<u32>, Error> {
-        let [low, high] = self.bounds(is_strip);
-        if low <= high && allowed.contains(&low) && allowed.contains(&high) {
-            return Ok(low..high + 1);
+        let [low, end] = self.bounds(is_strip);
+        if u64::from(allowed.start) <= low && low < end && end <= allowed.end.into() {
+            return Ok(low as u32..end as u32);
         }
         let (start, end) = (allowed.start as usize, allowed.end as usize);
         let mut indices = (0..self.len()).map(|slot| (slot, self.get(slot, is_strip)));

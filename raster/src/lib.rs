@@ -16,6 +16,7 @@ mod parallel;
 mod pass;
 mod pipeline;
 mod pixel;
+mod prefetch;
 mod program;
 mod sample_buffer;
 mod shader;

@@ -7,22 +7,23 @@ use crate::{Float, Float4, Uint};
 pub trait ShaderOutput: sealed::Outputs + 'static {}
 
 pub(crate) mod sealed {
-    use crate::Float;
+    use crate::Float4;
 
     /// Kept in a private module, so that only this crate implements or calls it.
     pub trait Outputs {
         /// For each target, whether it gets an id.
         const ARE_IDS: &'static [bool];
-        type Channels: AsRef<[[Float; 4]]>;
+        /// Four channels for each target.
+        type Colors;
 
-        /// Returns four channels for each target, limited to [0, 1] for those that saturate.
-        fn channels(self, saturates: &[bool; 4]) -> Self::Channels;
+        fn colors(self) -> Self::Colors;
+        fn as_slice(colors: &Self::Colors) -> &[Float4];
     }
 
     /// The value for one target.
     pub trait Output: 'static {
         const IS_ID: bool;
-        fn four_channels(self, saturates: bool) -> [Float; 4];
+        fn color(self) -> Float4;
     }
 }
 
@@ -32,11 +33,8 @@ impl Output for Float4 {
     const IS_ID: bool = false;
 
     #[inline(always)]
-    fn four_channels(mut self, saturates: bool) -> [Float; 4] {
-        if saturates {
-            self = self.max([0.0; 4].into()).min([1.0; 4].into());
-        }
-        [self.x, self.y, self.z, self.w]
+    fn color(self) -> Float4 {
+        self
     }
 }
 
@@ -44,9 +42,8 @@ impl Output for Uint {
     const IS_ID: bool = true;
 
     #[inline(always)]
-    fn four_channels(self, _: bool) -> [Float; 4] {
-        let zero = Float::splat(0.0);
-        [Float(bytemuck::cast(self.0)), zero, zero, zero]
+    fn color(self) -> Float4 {
+        Float4::new(Float(bytemuck::cast(self.0)), 0.0, 0.0, 0.0)
     }
 }
 
@@ -56,11 +53,16 @@ macro_rules! single_outputs {
 
         impl Outputs for $type {
             const ARE_IDS: &'static [bool] = &[Self::IS_ID];
-            type Channels = [[Float; 4]; 1];
+            type Colors = Float4;
 
             #[inline(always)]
-            fn channels(self, saturates: &[bool; 4]) -> Self::Channels {
-                [self.four_channels(saturates[0])]
+            fn colors(self) -> Float4 {
+                self.color()
+            }
+
+            #[inline(always)]
+            fn as_slice(color: &Float4) -> &[Float4] {
+                std::slice::from_ref(color)
             }
         }
     )*};
@@ -73,11 +75,16 @@ macro_rules! tuple_output {
 
         impl<$($type: Output),*> Outputs for ($($type),*) {
             const ARE_IDS: &'static [bool] = &[$($type::IS_ID),*];
-            type Channels = [[Float; 4]; $count];
+            type Colors = [Float4; $count];
 
             #[inline(always)]
-            fn channels(self, saturates: &[bool; 4]) -> Self::Channels {
-                [$(self.$place.four_channels(saturates[$place])),*]
+            fn colors(self) -> Self::Colors {
+                [$(self.$place.color()),*]
+            }
+
+            #[inline(always)]
+            fn as_slice(colors: &Self::Colors) -> &[Float4] {
+                colors
             }
         }
     };

@@ -82,7 +82,12 @@ impl Renderer {
     }
 
     fn draw_surfaces(&mut self, world: &World) -> Result<(), Error> {
-        let mark = |bits| Stencil::new(Compare::Always, bits).with_pass(StencilOperation::Replace);
+        // No draw clears a bit, so a selected ring keeps its outline behind others.
+        let mark = |bits| {
+            Stencil::new(Compare::Always, bits)
+                .with_pass(StencilOperation::Replace)
+                .with_write_mask(bits)
+        };
         let mut pass = Pass::new();
         for (instances, bits) in
             [(0..SELECTED_RINGS, SURFACE | SELECTED), (SELECTED_RINGS..RINGS, SURFACE)]

@@ -7,12 +7,12 @@ use fearless_simd::{i32x16, mask32x16, prelude::*};
 use super::assemble::{Assembler, Corners};
 use super::block::{Rect, TILE_SIDE, max_edge_increase, max_sample_offset};
 use super::clip::Clipper;
-use super::prefetch::prefetch;
 use super::round::Round;
 use super::settings::Settings;
 use super::thick;
 use super::vertex::{Vertex, Vertices};
 use crate::draw::Primitive;
+use crate::prefetch::prefetch;
 use crate::simd::{array, dispatch};
 use crate::{Error, LANES, Samples, parallel};
 

@@ -10,9 +10,9 @@ use super::color::Colors;
 use super::record::{Record, correct_for_perspective};
 use super::whole_blocks::WholeBlock;
 use crate::attachment::MAX_COLORS;
-use crate::blend::Kernel;
+use crate::blend::{Kernel, limit};
 use crate::simd::{array, dispatch};
-use crate::{Float, Uint};
+use crate::{Float, Float4, Uint};
 
 /// Each whole number as a float, since a vector is quickest to fill from memory.
 static COORDINATES: [f32; TILE_SIDE] = {
@@ -97,12 +97,12 @@ impl BlockJob<'_> {
     }
 
     #[inline(always)]
-    pub fn merge<S: Simd>(&mut self, simd: S, call: usize, target: usize, colors: &[Float; 4]) {
+    pub fn merge<S: Simd>(&mut self, simd: S, call: usize, target: usize, colors: &Float4) {
         let (tile, saturates) = (&mut self.colors[target], self.saturates[target]);
         for half in 0..2 {
             let Some(block) = self.blocks.get(2 * call + half) else { return };
-            let color =
-                array!(i in 4 => f32x8::load_array_ref(simd, &colors[i].0.as_chunks().0[half]));
+            let color = array!(i in 4 => f32x8::load_array_ref(simd, &colors.channel(i).0.as_chunks().0[half]));
+            let color = limit(color, saturates);
             if let Kernel::Over { scale_color, scale_alpha } = self.kernel {
                 let kernel = Kernel::Over { scale_color, scale_alpha };
                 let coverage = (block.lanes() != u8::MAX).then_some([block.lanes(); _]);

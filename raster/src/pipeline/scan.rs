@@ -45,6 +45,8 @@ pub(super) struct Scan<'a, S: Simd, const SAMPLES: usize> {
     pub edges: &'a [Edges; 3],
     pub lane: usize,
     pub plane: DepthPlane,
+    /// The one for its side.
+    pub stencil: Option<StencilTest>,
     pub tag: i32,
     pub id: i32,
     pub depths: &'a mut SampleWords,
@@ -192,9 +194,9 @@ impl<S: Simd, const SAMPLES: usize> Scan<'_, S, SAMPLES> {
             };
             let (inside, slot) = ((a | b | c).simd_ge(0), block * SAMPLES + sample);
             let depth = self.plane.at::<S, SAMPLES>(pixels, sample);
-            let stencil = self.mode.stencil.map(|sides| &sides[self.tag as usize & 1]);
             let stored = (&mut self.depths[slot], &mut self.stencils[slot]);
-            let passed = test_samples(self.mode.depth, stencil, inside, depth, stored);
+            let passed =
+                test_samples(self.mode.depth, self.stencil.as_ref(), inside, depth, stored);
             if self.mode.shading == Shading::Deferred {
                 let ids = &mut self.ids[slot];
                 ids.0 = *passed.select(i32x8::splat(simd, self.id), ids.load(simd));

@@ -10,7 +10,7 @@ use super::queue::Span;
 use super::stencil::test_samples;
 use super::tile::Tile;
 use crate::LANES;
-use crate::blend::Kernel;
+use crate::blend::{Kernel, limit};
 use crate::command::Command;
 use crate::program::{BATCH_VECTORS, Channel, Interruption};
 use crate::simd::{array, dispatch};
@@ -163,10 +163,16 @@ impl Tile {
             let (block, offset) = (usize::from(block) % BLOCKS, start - base);
             if coverage[..SAMPLES] == [u8::MAX; SAMPLES] {
                 let color = array!(channel in 4 => results(simd, &channels[channel], offset));
-                colors.merge::<S, SAMPLES>(block, None, color, kernel, saturates);
+                colors.merge::<S, SAMPLES>(block, None, limit(color, saturates), kernel, saturates);
             } else {
                 let color = array!(channel in 4 => unpack(simd, &channels[channel], offset, lanes));
-                colors.merge::<S, SAMPLES>(block, Some(coverage), color, kernel, saturates);
+                colors.merge::<S, SAMPLES>(
+                    block,
+                    Some(coverage),
+                    limit(color, saturates),
+                    kernel,
+                    saturates,
+                );
             }
         }
     }

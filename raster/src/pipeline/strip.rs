@@ -15,7 +15,7 @@ impl Strip {
     pub fn read(rows: &[&mut [u8]]) -> Self {
         let mut strip = Self::default();
         for (row, words) in rows.iter().zip(&mut strip.0) {
-            bytemuck::bytes_of_mut(words)[..row.len()].copy_from_slice(row);
+            copy_row::<{ 4 * TILE_SIDE }>(bytemuck::bytes_of_mut(words), row);
         }
         strip
     }
@@ -23,11 +23,7 @@ impl Strip {
     #[inline(always)]
     pub fn write(&self, rows: &mut [&mut [u8]]) {
         for (row, words) in rows.iter_mut().zip(&self.0) {
-            // A copy of known length needs no call.
-            match row.first_chunk_mut::<{ 4 * TILE_SIDE }>() {
-                Some(whole) => whole.copy_from_slice(bytemuck::bytes_of(words)),
-                None => row.copy_from_slice(&bytemuck::bytes_of(words)[..row.len()]),
-            }
+            copy_row::<{ 4 * TILE_SIDE }>(row, bytemuck::bytes_of(words));
         }
     }
 
@@ -45,5 +41,17 @@ impl Strip {
         let (left, right) = blocks.bitcast::<u64x8<S>>().split();
         let (top, bottom) = left.deinterleave(right);
         (self.0[0][pair], self.0[1][pair]) = (*top, *bottom);
+    }
+}
+
+/// Copies a tile's row of `BYTES`, or as many as a row at the target's edge has.
+#[inline(always)]
+pub(super) fn copy_row<const BYTES: usize>(to: &mut [u8], from: &[u8]) {
+    // A copy of known length needs no call.
+    if let (Some(to), Some(from)) = (to.first_chunk_mut::<BYTES>(), from.first_chunk()) {
+        *to = *from;
+    } else {
+        let length = to.len().min(from.len());
+        to[..length].copy_from_slice(&from[..length]);
     }
 }

@@ -5,6 +5,7 @@ use fearless_simd::{f32x4, f32x16, i32x16, prelude::*, u16x8, u16x32};
 use super::footprint::Footprint;
 use super::layout::Level;
 use super::texel::Texel;
+use crate::LANES;
 use crate::simd::{Ints, Rgba, array, transpose_fours};
 
 /// Sixteen bytes from the top row of each footprint, and from its bottom row. Item `i` holds those
@@ -33,10 +34,11 @@ pub(super) trait Filterable: Texel {
     /// Returns one texel for each lane.
     #[inline(always)]
     fn gather<S: Simd>(texels: &[Self], indices: i32x16<S>) -> Rgba<S> {
-        let (simd, indices) = (indices.simd, in_memory(indices));
+        let (simd, mut stored) = (indices.simd, Ints(*indices));
+        let indices = in_memory(&mut stored);
         transpose_fours(array!(lane in 4 => {
             let [a, b, c, d] = array!(quad in 4 => {
-                f32x4::simd_from(simd, texels[indices.0[4 * quad + lane] as u32 as usize].to_floats())
+                f32x4::simd_from(simd, texels[indices[4 * quad + lane] as u32 as usize].to_floats())
             });
             a.combine(b).combine(c.combine(d))
         }))
@@ -56,19 +58,18 @@ pub(super) trait Filterable: Texel {
 /// Returns the bits of one texel of four bytes for each lane.
 #[inline(always)]
 pub(super) fn gather_words<S: Simd, T: Texel>(texels: &[T], indices: i32x16<S>) -> i32x16<S> {
-    let mut words = in_memory(indices);
-    for word in &mut words.0 {
-        *word = bytemuck::cast(texels[*word as u32 as usize]);
+    let (mut words, mut stored) = (indices, Ints(*indices));
+    for (word, &index) in words.iter_mut().zip(in_memory(&mut stored)) {
+        *word = bytemuck::cast(texels[index as u32 as usize]);
     }
-    words.load(indices.simd)
+    words
 }
 
 /// Loading indices from memory is cheaper than the extractions that the compiler would pick.
 #[inline(always)]
-fn in_memory<S: Simd>(indices: i32x16<S>) -> Ints {
-    let mut indices = Ints(*indices);
-    std::hint::black_box(&mut indices);
-    indices
+fn in_memory(indices: &mut Ints) -> &[i32; LANES] {
+    std::hint::black_box(&mut *indices);
+    &indices.0
 }
 
 #[inline(always)]
@@ -82,10 +83,11 @@ pub(super) fn load_rows<S: Simd, T: Texel>(
     let below = &texels[stride..];
     let rows = [&texels[..below.len()], below];
     let last = below.len().checked_sub(per_load).expect("a level has a border");
-    let indices = in_memory(first);
+    let mut stored = Ints(*first);
+    let indices = in_memory(&mut stored);
     array!(lane in 4 => {
         let at = array!(quad in 4 => {
-            let at = indices.0[4 * quad + lane] as u32 as usize;
+            let at = indices[4 * quad + lane] as u32 as usize;
             assert!(at <= last);
             at
         });

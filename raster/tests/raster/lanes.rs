@@ -37,11 +37,23 @@ fn functions_are_as_close_as_they_promise() {
     }
     sweep(-6.3..6.3, Float::sin, f64::sin, |_| 1e-6);
     sweep(-6.3..6.3, Float::cos, f64::cos, |_| 1e-6);
+    sweep(-1.2..1.2, Float::tan, f64::tan, |_| 1e-5);
+    for range in [-1.0..1.0, 0.9999..1.0] {
+        sweep(range.clone(), Float::asin, f64::asin, |_| 2e-6);
+        sweep(range, Float::acos, f64::acos, |_| 2e-6);
+    }
+    sweep(-50.0..50.0, Float::atan, f64::atan, |_| 1e-6);
+    sweep(-68.0..88.0, Float::exp, f64::exp, |y| y * 1e-5);
+    sweep(0.001..50.0, Float::ln, f64::ln, |y| y.abs() * 1e-6);
+    sweep(-9.0..9.0, |x| x % -2.0, |x| x % -2.0, |_| 0.0);
     for x in [-2.0, -1e-9, 0.0, 0.7] {
         sweep(-5.0..5.0, |y| y.atan2(x), |y| y.atan2(x.into()), |_| 1e-6);
     }
     for range in [-4.0..4.0, -2e7..2e7, 8_388_000.0..8_389_000.0, 0.0..1e30] {
-        sweep(range, Float::floor, f64::floor, |_| 0.0);
+        sweep(range.clone(), Float::floor, f64::floor, |_| 0.0);
+        sweep(range.clone(), Float::ceil, f64::ceil, |_| 0.0);
+        sweep(range.clone(), Float::trunc, f64::trunc, |_| 0.0);
+        sweep(range, Float::round, f64::round_ties_even, |_| 0.0);
     }
     let encode =
         |x: f64| if x <= 0.0031308 { 12.92 * x } else { 1.055 * x.powf(1.0 / 2.4) - 0.055 };

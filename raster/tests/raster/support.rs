@@ -1,7 +1,8 @@
 //! One shader and a few shorthands that all the tests use.
 
 use graver_raster::{
-    Blend, Compare, Draw, Float, Float4, Fragment, Pass, Rasterizer, Shader, Target,
+    Blend, Compare, Draw, Float, Float2, Float4, Fragment, Pass, Rasterizer, Shader, Target,
+    Texture,
 };
 use proptest::test_runner::{Config, RngSeed};
 
@@ -129,6 +130,15 @@ pub fn srgb_bytes(pass: &Pass<'_>, width: u32, height: u32) -> Vec<u8> {
     let mut bytes = vec![7; (width * height * 4) as usize];
     Rasterizer::new().render(pass, &mut Target::srgb8(&mut bytes, width, height).unwrap()).unwrap();
     bytes
+}
+
+/// Returns the rows of one of a texture's levels.
+pub fn texels(texture: &Texture, level: u32) -> Vec<Color> {
+    let [width, height] = [texture.width(), texture.height()].map(|side| (side >> level).max(1));
+    let texel = |at: u32| {
+        texture.fetch(Float2::new((at % width) as f32, (at / width) as f32), level).lane(0)
+    };
+    (0..width * height).map(texel).collect()
 }
 
 pub fn near(a: Color, b: Color, tolerance: f32) -> bool {

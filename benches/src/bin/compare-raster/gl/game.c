@@ -44,7 +44,7 @@ static void draw_frame(void) {
     glStencilOp(GL_KEEP, GL_KEEP, GL_REPLACE);
     glStencilFunc(GL_ALWAYS, SURFACE | SELECTED, 255);
     draw_rings(RINGS, 0, game->selected_rings);
-    glStencilFunc(GL_ALWAYS, SURFACE, 255);
+    glStencilMask(SURFACE);
     draw_rings(RINGS, game->selected_rings, game->rings);
     draw_strip(FLOOR, 4, 1);
 

@@ -1,10 +1,11 @@
-//! Asking for memory before it is needed, where the processor cannot foresee that.
+//! Asking for a tile's rows of the target while the tile is being shaded.
 
 use std::ops::Range;
 
 use super::block::TILE_SIDE;
 use super::region::Region;
 use crate::attachment::ATTACHMENTS;
+use crate::prefetch::prefetch_address;
 
 const CACHE_LINE: usize = 64;
 /// A row is fetched for this many pixels shaded, so a full tile's rows are all there in time. Asking
@@ -44,28 +45,3 @@ impl ColdRows {
         }
     }
 }
-
-/// Asks for an item, which need not exist.
-#[inline(always)]
-pub(super) fn prefetch<T>(items: &[T], index: usize) {
-    prefetch_address(items.as_ptr().wrapping_add(index).addr());
-}
-
-#[cfg(target_arch = "x86_64")]
-#[inline(always)]
-fn prefetch_address(address: usize) {
-    use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-    fearless_simd::kernel!(
-        #[inline(always)]
-        fn ask(_token: Sse2, address: usize) {
-            _mm_prefetch::<_MM_HINT_T0>(std::ptr::without_provenance(address));
-        }
-    );
-    if let Some(token) = fearless_simd::Level::baseline().as_sse2() {
-        ask(token, address);
-    }
-}
-
-/// Stable Rust has no prefetch for other processors.
-#[cfg(not(target_arch = "x86_64"))]
-fn prefetch_address(_address: usize) {}
