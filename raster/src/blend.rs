@@ -13,9 +13,12 @@ pub(crate) fn limit<S: Simd>(color: Channels<S>, saturates: bool) -> Channels<S>
     if !saturates {
         return color;
     }
-    // The compiler folds the selection into one instruction.
-    let zero = f32x8::splat(color[0].simd, 0.0);
-    array!(i in 4 => color[i].simd_gt(zero).select(color[i], zero).min(1.0))
+    array!(channel in 4 => {
+        // The compiler folds these into one instruction, unlike a selection between vectors.
+        let values = *color[channel];
+        let positive = array!(lane in 8 => if values[lane] > 0.0 { values[lane] } else { 0.0 });
+        f32x8::simd_from(color[0].simd, positive).min(1.0)
+    })
 }
 
 /// A blend equation: `source × factor`, an [`Operation`], then `destination × factor`.

@@ -47,7 +47,7 @@ pub(super) fn filter<T: Filterable>(
             Float4::store(T::gather(texels, place.first))
         }),
         Filter::Bilinear => dispatch!(simd => {
-            let (level, sampler) = (&layout.full_size, sampler.with_filter(Filter::Bilinear));
+            let level = &layout.full_size;
             let place = Footprint::new(level, sampler, wrap(uv.load(simd), sampler));
             let whole = i32x16::splat(simd, 256);
             Float4::store(T::color(T::add(T::zero(simd), texels, level, place, whole)))
