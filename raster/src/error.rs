@@ -4,7 +4,8 @@ use crate::MAX_SIDE;
 
 /// A target, a texture or a draw that cannot be used.
 ///
-/// All but [`Error::UndeclaredDiscard`] and [`Error::UndeclaredDepth`] are reported before any pixel changes.
+/// All but [`Error::UndeclaredDiscard`] and [`Error::UndeclaredDepth`] are reported before any
+/// pixel changes.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {

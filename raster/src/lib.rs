@@ -42,8 +42,9 @@ pub use shader::Shader;
 pub use sprite::{Sprite, SpriteLayer};
 pub use stencil::{Stencil, StencilOperation};
 pub use target::Target;
+pub use texture::cube::CubeMap;
 pub use texture::{
-    CubeFace, CubeMap, Filter, Mipmaps, Sampler, Texture, TextureChannel, TextureFormat, Wrap,
+    CubeFace, Filter, Mipmaps, Sampler, Texture, TextureChannel, TextureFormat, Wrap,
 };
 
 /// The longest side of a target or a texture, in pixels.

@@ -147,8 +147,8 @@ impl<'a> Pass<'a> {
     ///
     /// # Errors
     /// If an index is out of range, the last primitive is incomplete, a setting is invalid, or the
-    /// pass would have more than 2³⁰ vertices, counting one instance of each draw. The pass is then
-    /// as it was.
+    /// pass would have more than 2³⁰ vertices, counting one instance of each draw. The pass is
+    /// then as it was.
     pub fn draw<const N: usize, O: ShaderOutput, S: Shader<N, O> + Send + 'a>(
         &mut self,
         shader: S,

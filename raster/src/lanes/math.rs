@@ -8,17 +8,43 @@ use std::f32::consts::{FRAC_1_SQRT_2, FRAC_PI_2, LN_2, LOG2_E, PI, TAU};
 use fearless_simd::{f32x16, i32x16, prelude::*};
 
 use super::Float;
-use crate::simd::{ROUNDING_BIAS, dispatch, polynomial};
+use crate::simd::{ROUNDING_BIAS, array, dispatch, polynomial};
 
 impl Float {
     /// Raises to a power, within about 10⁻⁵ of the result.
     ///
     /// A base that is not positive gives 0, and so does a result under 10⁻³⁰, because smaller
     /// numbers slow processors down. An exponent of 0 always gives 1.
+    ///
+    /// It is quickest for an `f32` exponent that is a whole number below 64, as highlights have.
     #[inline(always)]
     #[must_use]
     pub fn powf(self, exponent: impl Into<Self>) -> Self {
-        power(&self, &exponent.into())
+        // An exponent with lanes always goes the long way, so that no lane affects another.
+        let (is_scalar, exponent) = (size_of_val(&exponent) == size_of::<f32>(), exponent.into());
+        let whole = exponent.0[0] as u32;
+        let mut result;
+        if is_scalar && (1..64).contains(&whole) && exponent.eq(whole as f32).all() {
+            result = self.whole_power(whole);
+            // Both branches leave it in memory, where the compiler does not take it apart.
+            std::hint::black_box(&mut result);
+        } else {
+            result = power(&self, &exponent);
+        }
+        result
+    }
+
+    /// Squares and multiplies. The compiler drops the steps that a constant exponent does not need.
+    #[inline(always)]
+    fn whole_power(self, exponent: u32) -> Self {
+        // About 2 to the −110 over the exponent: its power is under 10⁻³⁰, but not subnormal.
+        let base = self.max(f32::from_bits(1_f32.to_bits() - (110 << 23) / exponent));
+        let result = Self(each!(lane => {
+            let mut power = 1.0;
+            array!(bit => power *= power * if exponent >> bit & 1 == 1 { base.0[lane] } else { 1.0 }; 5 4 3 2 1 0);
+            power
+        }));
+        result.lt(1e-30).select(Self::splat(0.0), result)
     }
 
     /// Returns 2 to this power, within 10⁻⁶ of the result. Under 10⁻³⁰ it gives 0.
@@ -73,14 +99,14 @@ impl Float {
         self.sin() / self.cos()
     }
 
-    /// Returns the arcsine in radians, within 2 × 10⁻⁶. The argument is first clamped to [−1, 1].
+    /// Returns the arcsine in radians, within 2 × 10⁻⁶, after clamping to [−1, 1].
     #[inline(always)]
     #[must_use]
     pub fn asin(self) -> Self {
         self.atan2(self.other_leg())
     }
 
-    /// Returns the arccosine in radians, within 2 × 10⁻⁶. The argument is first clamped to [−1, 1].
+    /// Returns the arccosine in radians, within 2 × 10⁻⁶, after clamping to [−1, 1].
     #[inline(always)]
     #[must_use]
     pub fn acos(self) -> Self {

@@ -1,6 +1,6 @@
 //! What the filters need of each form of texels, and the loads that the forms share.
 
-use fearless_simd::{f32x4, f32x16, i32x16, prelude::*, u16x8, u16x32};
+use fearless_simd::{f32x4, f32x16, i32x16, prelude::*, u16x8, u16x16, u16x32, u64x4};
 
 use super::footprint::Footprint;
 use super::layout::Level;
@@ -58,6 +58,17 @@ pub(super) trait Filterable: Texel {
 /// Returns the bits of one texel of four bytes for each lane.
 #[inline(always)]
 pub(super) fn gather_words<S: Simd, T: Texel>(texels: &[T], indices: i32x16<S>) -> i32x16<S> {
+    const COLUMNS: [i32; LANES] = [0, 1, 0, 1, 2, 3, 2, 3, 4, 5, 4, 5, 6, 7, 6, 7];
+    let (simd, rows) = (indices.simd, [indices[0], indices[2]]);
+    // A pass over a whole target reads 8×2 texels in the order of its own pixels.
+    let starts = i32x16::block_splat([rows[0], rows[0], rows[1], rows[1]].simd_into(simd));
+    if (starts + i32x16::simd_from(simd, COLUMNS)).simd_eq(indices).all_true() {
+        let [top, bottom] = array!(row in 2 => {
+            u16x16::from_slice(simd, bytemuck::cast_slice(&texels[rows[row] as usize..][..8])).bitcast::<u64x4<S>>()
+        });
+        let (left, right) = top.interleave(bottom);
+        return left.combine(right).bitcast();
+    }
     let (mut words, mut stored) = (indices, Ints(*indices));
     for (word, &index) in words.iter_mut().zip(in_memory(&mut stored)) {
         *word = bytemuck::cast(texels[index as u32 as usize]);

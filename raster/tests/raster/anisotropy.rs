@@ -55,8 +55,10 @@ fn more_taps_come_nearer_a_supersampled_picture() {
                 assert!(errors.len() > 4000);
                 (errors.iter().sum::<f32>() / errors.len() as f32).sqrt()
             });
-            println!("{roll} {texture:?}: {one} {four} {sixteen}");
-            assert!(four < 0.7 * one && sixteen < four && sixteen < 0.5 * one && sixteen < 0.03);
+            assert!(
+                four < 0.6 * one && sixteen < 0.9 * four && sixteen < 0.018,
+                "errors of {one}, {four} and {sixteen}"
+            );
         }
     }
 }

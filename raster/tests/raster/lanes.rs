@@ -35,6 +35,13 @@ fn functions_are_as_close_as_they_promise() {
         let range = if exponent > 100.0 { 0.98..1.0 } else { 0.0..1.0 };
         sweep(range, |x| x.powf(exponent), |x| x.powf(exponent.into()), |y| y * 1e-5 + 1e-12);
     }
+    for exponent in (1..=65).map(|whole| whole as f32) {
+        let exact = |x: f64| x.max(0.0).powf(exponent.into());
+        sweep(-0.1..1.5, |x| x.powf(exponent), exact, |y| y * 2e-5 + 1.1e-30);
+        for odd in [0.0, -2.0, 1e-31, f32::NAN] {
+            assert_eq!(Float::splat(odd).powf(exponent).lane(0), 0.0);
+        }
+    }
     sweep(-6.3..6.3, Float::sin, f64::sin, |_| 1e-6);
     sweep(-6.3..6.3, Float::cos, f64::cos, |_| 1e-6);
     sweep(-1.2..1.2, Float::tan, f64::tan, |_| 1e-5);

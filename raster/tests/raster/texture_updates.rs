@@ -5,7 +5,7 @@ use proptest::array::uniform2;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
-use crate::support::{cases, near, noise, texels};
+use crate::support::{Paint, Picture, WHITE, cases, near, noise, rectangle, texels};
 
 const BYTE_FORMATS: [(TextureFormat, usize); 6] = {
     use TextureFormat::*;
@@ -81,6 +81,16 @@ fn a_fetch_reads_one_texel_and_stays_inside() {
         ([1.0, 0.0], u32::MAX, 3.5),
     ] {
         assert_eq!(texture.fetch(position.into(), level).x.lane(0), expected, "{position:?}");
+    }
+}
+
+#[test]
+fn a_shader_fetches_the_texel_at_its_own_pixel() {
+    for (format, channels) in BYTE_FORMATS {
+        let texture = filled(format, [131, 70], &noise(131 * 70 * channels));
+        let paint = Paint::new(rectangle([0.0, 0.0, 256.0, 256.0], 0.5, WHITE))
+            .shaded(|_, fragment| texture.fetch(fragment.position(), 0));
+        assert!(Picture::of(&paint.into_pass(|draw| draw), 131, 70).colors == texels(&texture, 0));
     }
 }
 
