@@ -166,9 +166,8 @@ impl Shader<0> for Lights<'_> {
         for lamp in &world.lamps {
             let offset = lanes(lamp.position) - position;
             let falloff = (1.0 + offset.dot(offset)).recip();
-            light = keep_vectorized(
-                light + point.reflectance(offset.normalize()) * lanes(lamp.color) * falloff,
-            );
+            light += point.reflectance(offset.normalize()) * lanes(lamp.color) * falloff;
+            keep_vectorized(&mut light);
         }
         let toned = 1.4 * light / (1.0 + light);
         toned.mix([0.85, 0.45, 0.26], from_eye.length().smoothstep(20.0, 140.0)).sqrt().extend(1.0)

@@ -7,7 +7,7 @@ use std::f32::consts::{FRAC_1_SQRT_2, FRAC_PI_2, LN_2, LOG2_E, PI, TAU};
 
 use fearless_simd::{f32x16, i32x16, prelude::*};
 
-use super::Float;
+use super::{Float, keep_vectorized};
 use crate::simd::{ROUNDING_BIAS, array, dispatch, polynomial};
 
 impl Float {
@@ -26,8 +26,7 @@ impl Float {
         let mut result;
         if is_scalar && (1..64).contains(&whole) && exponent.eq(whole as f32).all() {
             result = self.whole_power(whole);
-            // Both branches leave it in memory, where the compiler does not take it apart.
-            std::hint::black_box(&mut result);
+            keep_vectorized(&mut result);
         } else {
             result = power(&self, &exponent);
         }
@@ -41,7 +40,10 @@ impl Float {
         let base = self.max(f32::from_bits(1_f32.to_bits() - (110 << 23) / exponent));
         let result = Self(each!(lane => {
             let mut power = 1.0;
-            array!(bit => power *= power * if exponent >> bit & 1 == 1 { base.0[lane] } else { 1.0 }; 5 4 3 2 1 0);
+            // Unrolled, since a loop would not be vectorised.
+            array!(bit => {
+                power *= power * if exponent >> bit & 1 == 1 { base.0[lane] } else { 1.0 };
+            }; 5 4 3 2 1 0);
             power
         }));
         result.lt(1e-30).select(Self::splat(0.0), result)

@@ -32,25 +32,25 @@ pub fn vectorized<R>(work: impl FnOnce() -> R) -> R {
     crate::simd::dispatch!(_ => work())
 }
 
-/// Returns `value`, and keeps the code that makes it in whole vectors.
+/// Keeps lanes that a loop changes in whole vectors, at the cost of a store and a load.
 ///
-/// Pass a sum through it in each turn of a long loop, such as one over lights. The compiler may
-/// otherwise carry the sum round the loop one lane at a time. It costs a store and a load.
+/// Call it on a sum in each turn of a long loop, such as one over lights. The compiler may otherwise
+/// carry the sum round the loop one lane at a time. It changes no value.
 ///
 /// ```
 /// use graver_raster::{Float3, keep_vectorized};
 ///
 /// let mut sum = Float3::default();
 /// for light in [[0.5, 0.0, 0.0], [0.25, 0.5, 0.0]] {
-///     sum = keep_vectorized(sum + Float3::splat(light));
+///     sum += Float3::splat(light);
+///     keep_vectorized(&mut sum);
 /// }
 /// assert_eq!(sum.lane(0), [0.75, 0.5, 0.0]);
 /// ```
 #[inline(always)]
-#[must_use]
-pub fn keep_vectorized<T: Lanes>(mut value: T) -> T {
-    // The compiler forms vectors from stores, and this makes it store.
-    *std::hint::black_box(&mut value)
+pub fn keep_vectorized(lanes: &mut impl Lanes) {
+    // The compiler forms vectors from loads and stores, and this keeps the value in memory.
+    std::hint::black_box(lanes);
 }
 
 /// Whether `dispatch_lanes!` can run. SSE2 is left out, to spare every shader its slowest copy to

@@ -200,6 +200,19 @@ fn a_texture_gives_back_what_was_drawn_into_it() -> Result<(), Error> {
 }
 
 #[test]
+fn drawing_a_region_of_a_texture_is_as_updating_it() -> Result<(), Error> {
+    let mut drawn = Texture::new(TextureFormat::Rgba8, WIDTH, HEIGHT, Mipmaps::All)?;
+    drawn.update(&noise(4 * PIXELS))?;
+    let (mut updated, mut bytes) = (drawn.clone(), vec![0; 4 * 70 * 66]);
+    let pass = pass_of(|color| color, Blend::REPLACE);
+    render(&pass, Target::texture(&mut drawn)?.with_region(80, 5, 70, 66));
+    render(&pass, Target::unorm8(&mut bytes, 70, 66));
+    updated.update_region(80, 5, 70, 66, &bytes)?;
+    assert!((0..drawn.levels()).all(|level| texels(&drawn, level) == texels(&updated, level)));
+    Ok(())
+}
+
+#[test]
 fn a_copy_of_a_data_target_keeps_channels_that_exceed_alpha() -> Result<(), Error> {
     let value = [0.8, 0.5, 0.1, 0.25];
     let pass = Paint::new(rectangle([0.0, 0.0, 1.0, 1.0], 0.5, value)).into_pass(|draw| draw);

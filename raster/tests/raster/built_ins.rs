@@ -1,7 +1,7 @@
 //! The spellings that WGSL suggests, against glam, and those that compiled before them.
 
 use glam::{Mat2, Mat3, Mat4, Vec2, Vec3, Vec4};
-use graver_raster::{Float, Float2, Float3, Float4, LANES, Uint, keep_vectorized};
+use graver_raster::{Float, Float2, Float3, Float4, LANES, Uint};
 
 #[track_caller]
 fn assert_near(ours: Float3, expected: Vec3) {
@@ -43,7 +43,7 @@ fn vectors_take_numbers_and_work_by_component() {
     assert_near(v.smoothstep(0.0, 1.0), Vec3::new(0.0, 0.15625, 1.0));
     assert_near(v.mix(w, f) + v.mix(1.0, w), g.lerp(h, 0.5) + g + (1.0 - g) * h);
     assert_near(v.distance(w).into(), Vec3::splat(g.distance(h)));
-    assert_near(keep_vectorized(v).yz().extend(v.xz().y - v.xy().y), Vec3::new(0.25, 2.5, 2.25));
+    assert_near(v.yz().extend(v.xz().y - v.xy().y), Vec3::new(0.25, 2.5, 2.25));
     assert_eq!(
         [v.extend(7.0).xy().lane(0), v.extend(7.0).zw().lane(0)],
         [[-1.75, 0.25], [2.5, 7.0]]

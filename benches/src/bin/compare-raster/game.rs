@@ -15,9 +15,11 @@ use crate::arena::{Assets, Renderer, SHADOW_MAP_SIDE, World};
 use crate::mesa::{Input, Program};
 
 const BUDGET: Duration = Duration::from_secs(4);
-/// The floor's taps, the name of the row, and the share of pixels that must be within 8/255. Each
-/// version of Mesa has an anisotropic filter of its own, so the frame is also drawn without one.
-const VARIANTS: [(u32, &str, f64); 2] = [(8, "frame", 0.95), (1, "frame, trilinear", 0.995)];
+/// The floor's taps, and the name of the row. Some versions of Mesa have a very slow anisotropic
+/// filter, so the frame is also drawn without one.
+const VARIANTS: [(u32, &str); 2] = [(8, "frame"), (1, "frame, trilinear")];
+/// Of the pixels, within 8/255. Each version of Mesa filters the floor in its own way.
+const LEAST_CLOSE_SHARE: f64 = 0.995;
 
 /// Times both variants, and returns whether their pixels agree with Mesa's.
 pub fn compare(report: &mut Report) -> Result<bool> {
@@ -25,7 +27,7 @@ pub fn compare(report: &mut Report) -> Result<bool> {
     let (assets, world) = (Assets::new(), World::at(0.0, [WIDTH, HEIGHT]));
     let mut renderer = Renderer::new(&assets, [WIDTH, HEIGHT])?;
     let (mut pixels, mut agrees) = (vec![0; (WIDTH * HEIGHT * 4) as usize], true);
-    for (anisotropy, name, least_close_share) in VARIANTS {
+    for (anisotropy, name) in VARIANTS {
         renderer.anisotropy = anisotropy;
         let mut mesa = program.start_fastest(&peer_input(&assets, &world, anisotropy))?;
         let mut window = Target::srgb8(&mut pixels, WIDTH, HEIGHT)?;
@@ -40,7 +42,7 @@ pub fn compare(report: &mut Report) -> Result<bool> {
         );
         report.add(name, "llvmpipe", ours_ms, mesa_ms);
         let (_, close) = agreement(&pixels, &mesa.pixels(pixels.len())?, 8);
-        agrees &= close >= least_close_share;
+        agrees &= close >= LEAST_CLOSE_SHARE;
         report.note(format!(
             "{name}: {} with {} threads of {} bits: {:.4}% within 8/255",
             mesa.version()?,
