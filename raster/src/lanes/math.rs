@@ -42,7 +42,8 @@ impl Float {
             let mut power = 1.0;
             // Unrolled, since a loop would not be vectorised.
             array!(bit => {
-                power *= power * if exponent >> bit & 1 == 1 { base.0[lane] } else { 1.0 };
+                let factor = if exponent >> bit & 1 == 1 { base.0[lane] } else { 1.0 };
+                power = power * power * factor;
             }; 5 4 3 2 1 0);
             power
         }));

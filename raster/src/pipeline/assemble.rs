@@ -82,7 +82,8 @@ impl<'a> Assembler<'a> {
             // Every other triangle is turned over. Its first corner stays, for flat varyings.
             let is_whole = a.max(b).max(c) != RESTART;
             is_whole.then(|| {
-                let corners = if (slot - strip_start) % 2 == 0 { [a, b, c] } else { [a, c, b] };
+                let corners =
+                    if (slot - strip_start).is_multiple_of(2) { [a, b, c] } else { [a, c, b] };
                 corners.map(|index| index.wrapping_add(self.offset))
             })
         })

@@ -101,7 +101,7 @@ impl Unorm {
     fn weigh<S: Simd>(rows: Rows<S>, weights: Weights<S>) -> Sums<S> {
         let columns = columns_by_lane(rows);
         array!(channel in 4 => {
-            let is_low = (channel % 2 == 0) == cfg!(target_endian = "little");
+            let is_low = channel.is_multiple_of(2) == cfg!(target_endian = "little");
             let [left, right] = array!(side in 2 => {
                 let pairs = columns[side][channel / 2];
                 dot_halves(if is_low { pairs & 255 } else { pairs >> 8 }.bitcast(), weights[side])
