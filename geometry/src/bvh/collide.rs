@@ -162,7 +162,7 @@ impl Bvh {
 /// The way out of a triangle for a shape whose core lies in it.
 fn front(triangle: &View<'_>) -> Wide {
     let View::Triangle([a, b, c]) = triangle else { return Wide::y() };
-    (b - a).cross(&(c - a)).try_normalize(0.0).unwrap_or_else(Wide::y)
+    unit((b - a).cross(&(c - a))).unwrap_or_else(Wide::y)
 }
 
 /// The answer with the lowest score so far. Scores are compared as the `f32` that a caller sees.
