@@ -14,6 +14,10 @@ pub(crate) struct Distinct<const N: usize> {
 }
 
 impl<const N: usize> Distinct<N> {
+    pub fn into_values(self) -> Vec<[f32; N]> {
+        self.values
+    }
+
     /// Returns where `value` stands in the list, and adds it if it is new.
     pub fn index(&mut self, value: [f32; N]) -> u32 {
         let Self { values, indices, hasher } = self;

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::{fmt, io};
 
-use graver_objparse::{Place, WarningKind};
+use graver_objparse::{Name, Place, WarningKind};
 
 /// Why a file could not be read. It prints as `FILE:LINE:COLUMN: cause`.
 #[derive(Debug)]
@@ -22,7 +22,7 @@ pub enum ErrorKind {
     Io(io::ErrorKind),
     /// Its content is wrong, or past a limit.
     Malformed,
-    /// Its name does not tell its format.
+    /// Its name does not tell its format, or that format's feature is off.
     UnknownFormat,
 }
 
@@ -36,7 +36,8 @@ pub struct Warning {
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, place: Place, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), place, cause: None }
+        // A library's account of a fault may quote the file.
+        Self { kind, message: Name::from(message.into()).to_string(), place, cause: None }
     }
 
     pub(crate) fn malformed(place: Place, message: impl Into<String>) -> Self {
@@ -142,4 +143,23 @@ impl From<&graver_objparse::Warning> for Warning {
 /// For an asset that a writer must refuse.
 pub(crate) fn invalid_input(message: impl Into<String>) -> io::Error {
     io::Error::new(io::ErrorKind::InvalidInput, message.into())
+}
+
+/// Putting the place in a file before the cause of a fault.
+pub(crate) trait Locate<T> {
+    fn at(self, place: impl fmt::Display) -> Result<T, String>;
+}
+
+impl<T, E: fmt::Display> Locate<T> for Result<T, E> {
+    fn at(self, place: impl fmt::Display) -> Result<T, String> {
+        self.map_err(|cause| format!("{place}: {cause}"))
+    }
+}
+
+/// The start of a file's own words, safe to print.
+pub(crate) fn quoted(text: impl AsRef<[u8]>) -> String {
+    const LONGEST: usize = 200;
+    let (text, length) = (text.as_ref(), text.as_ref().len());
+    let more = if length > LONGEST { "…" } else { "" };
+    format!("`{}{more}`", Name::from(&text[..length.min(LONGEST)]))
 }

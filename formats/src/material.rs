@@ -1,10 +1,6 @@
-//! Materials, their maps, and the images that those use.
+//! How a surface looks.
 
-use std::borrow::Cow;
-use std::io;
-use std::path::PathBuf;
-
-use graver_objparse::{Channel, Name, Place, Resolver};
+use crate::{Map, MapKind, Name};
 
 /// How a surface looks, as its file's exporter meant it. Colours are linear.
 ///
@@ -20,11 +16,19 @@ pub struct Material {
     pub color: Option<[f32; 3]>,
     /// From 0 for invisible to 1 for opaque.
     pub opacity: f32,
+    /// What the opacity does.
+    pub alpha_mode: AlphaMode,
+    /// Whether faces are seen only from the front.
+    pub is_single_sided: bool,
+    /// Whether the base colour is shown as it is, whatever the light.
+    pub is_unlit: bool,
+    /// The physically based values, which a glTF file has in place of Phong's.
+    pub pbr: Option<Pbr>,
     /// The colour of Phong highlights.
     pub specular: Option<[f32; 3]>,
     /// The Phong exponent.
     pub shininess: Option<f32>,
-    /// The light that the surface gives off.
+    /// The light that the surface gives off. It may be over 1.
     pub emissive: Option<[f32; 3]>,
     /// At most one map of each kind.
     pub maps: Vec<Map>,
@@ -45,6 +49,10 @@ impl Material {
             is_defined: true,
             color: None,
             opacity: 1.0,
+            alpha_mode: AlphaMode::Blend,
+            is_single_sided: false,
+            is_unlit: false,
+            pbr: None,
             specular: None,
             shininess: None,
             emissive: None,
@@ -54,98 +62,93 @@ impl Material {
         }
     }
 
+    /// Its opacity, for a format that has no alpha modes.
+    pub(crate) fn shown_opacity(&self) -> f32 {
+        if self.alpha_mode == AlphaMode::Blend { self.opacity } else { 1.0 }
+    }
+
     /// Returns its map of this kind.
     pub fn map(&self, kind: MapKind) -> Option<&Map> {
         self.maps.iter().find(|map| map.kind == kind)
     }
 }
 
-/// An image, and how it lies on a surface.
-#[derive(Clone, Debug, PartialEq)]
+/// What the alpha of a material's colour, maps and vertices does.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
-pub struct Map {
-    /// What it controls.
-    pub kind: MapKind,
-    /// An index into [`Asset::images`](crate::Asset::images).
-    pub image: usize,
-    /// The number and the image of each UDIM tile, if the map has tiles. Tile 1001 + u + 10v starts
-    /// at the coordinates (u, v). `image` is then the first.
-    pub tiles: Vec<(u32, usize)>,
-    /// What texture coordinates are multiplied by.
-    pub scale: [f32; 2],
-    /// What is then added to them.
-    pub offset: [f32; 2],
-    /// Whether coordinates are clamped to the image's edge. Otherwise the image repeats.
-    pub clamp: bool,
-    /// The channel that holds a map of single values, if the file says.
-    pub channel: Option<Channel>,
-    /// The factor on the slopes of a normal or bump map.
-    pub strength: f32,
-    /// What the image's values are multiplied by, in linear light if they are colours.
-    pub gain: f32,
-    /// What is then added to them.
-    pub base: f32,
+pub enum AlphaMode {
+    /// It is the share of the background that the surface covers.
+    #[default]
+    Blend,
+    /// Nothing.
+    Opaque,
+    /// The surface is opaque where alpha is at least this, and absent elsewhere.
+    Mask(f32),
 }
 
-impl Map {
-    /// Returns a map that repeats once for each unit of the texture coordinates.
-    pub fn new(kind: MapKind, image: usize) -> Self {
+/// The values of glTF's metallic-roughness model and its extensions. The defaults are glTF's.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Pbr {
+    /// From 0 for a dielectric to 1 for a metal.
+    pub metallic: f32,
+    /// From 0 for a mirror to 1.
+    pub roughness: f32,
+    /// The index of refraction.
+    pub ior: f32,
+    /// The factor on a dielectric's reflection.
+    pub specular_weight: f32,
+    /// The factor on its reflection head-on.
+    pub specular_tint: [f32; 3],
+    /// How much of a clear layer lies on top.
+    pub clearcoat: f32,
+    /// That layer's roughness.
+    pub clearcoat_roughness: f32,
+    /// The colour of the sheen of cloth.
+    pub sheen_color: [f32; 3],
+    /// Its roughness.
+    pub sheen_roughness: f32,
+    /// The share of the light that enters which passes through.
+    pub transmission: f32,
+    /// The thickness of what lies behind the surface, in the mesh's units, or 0 for a thin wall.
+    pub thickness: f32,
+    /// What white light turns into over `attenuation_distance` inside.
+    pub attenuation_color: [f32; 3],
+    /// That distance in the world, unless nothing is absorbed.
+    pub attenuation_distance: Option<f32>,
+    /// How far highlights are drawn out, from 0 to 1.
+    pub anisotropy: f32,
+    /// Their direction, in radians counter-clockwise from the tangent.
+    pub anisotropy_rotation: f32,
+    /// How much of a thin film lies on top.
+    pub iridescence: f32,
+    /// That film's index of refraction.
+    pub iridescence_ior: f32,
+    /// Its least and greatest thickness, in nanometres. Without a map it has the greatest.
+    pub iridescence_thickness: [f32; 2],
+}
+
+impl Default for Pbr {
+    fn default() -> Self {
         Self {
-            kind,
-            image,
-            tiles: Vec::new(),
-            scale: [1.0; 2],
-            offset: [0.0; 2],
-            clamp: false,
-            channel: None,
-            strength: 1.0,
-            gain: 1.0,
-            base: 0.0,
+            metallic: 1.0,
+            roughness: 1.0,
+            ior: 1.5,
+            specular_weight: 1.0,
+            specular_tint: [1.0; 3],
+            clearcoat: 0.0,
+            clearcoat_roughness: 0.0,
+            sheen_color: [0.0; 3],
+            sheen_roughness: 0.0,
+            transmission: 0.0,
+            thickness: 0.0,
+            attenuation_color: [1.0; 3],
+            attenuation_distance: None,
+            anisotropy: 0.0,
+            anisotropy_rotation: 0.0,
+            iridescence: 0.0,
+            iridescence_ior: 1.3,
+            iridescence_thickness: [100.0, 400.0],
         }
-    }
-}
-
-/// What a [`Map`] controls. The first four multiply the value that they are named for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum MapKind {
-    /// The base colour, in sRGB. Its alpha multiplies the opacity.
-    Color,
-    /// The colour of highlights, in sRGB.
-    Specular,
-    /// The light given off, in sRGB.
-    Emissive,
-    /// The opacity.
-    Opacity,
-    /// Tangent-space normals, with green up.
-    Normal,
-    /// Heights, though some exporters put a normal map here.
-    Bump,
-    /// One minus the opacity: white is clear. An image's alpha, if it has any, is still opacity.
-    Transparency,
-}
-
-/// A picture, not yet read or decoded.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Image {
-    /// Its path as the model's file spells it.
-    pub name: Name,
-    /// Where it was found.
-    pub path: PathBuf,
-    /// Where it is first named.
-    pub place: Place,
-}
-
-impl Image {
-    /// Returns an image that is the file at `path`.
-    pub fn new(path: impl Into<PathBuf>) -> Self {
-        let path = path.into();
-        Self { name: path.as_os_str().as_encoded_bytes().into(), path, place: Place::default() }
-    }
-
-    /// Returns its encoded bytes, through the resolver that found it.
-    pub fn read(&self, resolver: &dyn Resolver) -> io::Result<Cow<'_, [u8]>> {
-        resolver.read(&self.path).map(Cow::Owned)
     }
 }

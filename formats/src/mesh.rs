@@ -17,8 +17,13 @@ pub struct Mesh {
     pub positions: Vec<[f32; 3]>,
     /// Normals as the file gives them, of any length.
     pub normals: Vec<[f32; 3]>,
-    /// Texture coordinates, with v upwards.
+    /// Texture coordinates, with v upwards. Of a glTF file's sets, it is the colour map's.
     pub uvs: Vec<[f32; 2]>,
+    /// A second set, for the maps whose [`uv_set`](crate::Map::uv_set) is 1.
+    pub second_uvs: Vec<[f32; 2]>,
+    /// The file's tangents, and zero where it has none. The bitangent, which runs up the image, is
+    /// the cross product of normal and tangent times the fourth number.
+    pub tangents: Vec<[f32; 4]>,
     /// sRGB colours from 0 to 1, with straight alpha.
     pub colors: Vec<[f32; 4]>,
     /// The vertices, in order, whose entry in `normals` is only a placeholder.
@@ -72,10 +77,26 @@ impl Mesh {
         Self { positions, triangles, parts, position_count, ..Self::default() }
     }
 
+    /// Sorts the triangles into a part for each of their `materials`.
+    pub(crate) fn sort_into_parts(&mut self, materials: &[Option<usize>]) {
+        let material = |&triangle: &usize| materials[triangle];
+        let (mut order, mut end) = (Vec::from_iter(0..materials.len()), 0);
+        order.sort_by_key(material);
+        let parts = order.chunk_by(|a, b| material(a) == material(b)).map(|run| {
+            end += run.len();
+            Part::new(material(&run[0]), end - run.len()..end)
+        });
+        self.parts = parts.collect();
+        self.triangles = order.iter().map(|&it| self.triangles[it]).collect();
+        self.triangle_colors =
+            order.iter().filter_map(|&it| self.triangle_colors.get(it).copied()).collect();
+    }
+
     /// Checks what the writers rely on, since anyone can fill the fields.
     pub(crate) fn check(&self) -> io::Result<()> {
         let count = self.positions.len();
-        let attributes = [self.normals.len(), self.uvs.len(), self.colors.len()];
+        let Self { normals, uvs, second_uvs, tangents, colors, .. } = self;
+        let attributes = [normals.len(), uvs.len(), second_uvs.len(), tangents.len(), colors.len()];
         if let Some(length) = attributes.into_iter().find(|&it| it != 0 && it != count) {
             return Err(invalid_input(format!("{count} vertices have {length} of an attribute")));
         }
@@ -103,4 +124,11 @@ impl Mesh {
         }
         Ok(())
     }
+}
+
+/// The triangles of a strip, without the collapsed ones that join one strip to the next.
+pub(crate) fn strip(indices: &[u32]) -> impl Iterator<Item = [u32; 3]> {
+    let wound =
+        |(at, &[a, b, c]): (usize, &[u32; 3])| if at % 2 == 0 { [a, b, c] } else { [a, c, b] };
+    indices.array_windows().enumerate().map(wound).filter(|[a, b, c]| a != b && b != c && c != a)
 }

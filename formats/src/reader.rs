@@ -7,6 +7,13 @@ use std::path::{Path, PathBuf};
 
 use graver_objparse::{DiskResolver, Place, Resolver};
 
+#[cfg(feature = "gltf")]
+use crate::gltf;
+use crate::limits::MOST_UNPACKED_BYTES;
+#[cfg(feature = "ply")]
+use crate::ply;
+#[cfg(feature = "3mf")]
+use crate::three_mf;
 use crate::{Asset, ColorSpace, Error, ErrorKind, obj, stl};
 
 /// A kind of model file.
@@ -17,6 +24,12 @@ pub enum Format {
     Obj,
     /// STL, binary or text.
     Stl,
+    /// glTF 2.0, as JSON or as GLB. It needs the `gltf` feature.
+    Gltf,
+    /// PLY, binary or text. It needs the `ply` feature.
+    Ply,
+    /// 3MF. It needs the `3mf` feature.
+    ThreeMf,
 }
 
 impl Format {
@@ -25,7 +38,21 @@ impl Format {
         match path.as_ref().extension()?.to_ascii_lowercase().to_str()? {
             "obj" => Some(Self::Obj),
             "stl" => Some(Self::Stl),
+            "gltf" | "glb" => Some(Self::Gltf),
+            "ply" => Some(Self::Ply),
+            "3mf" => Some(Self::ThreeMf),
             _ => None,
+        }
+    }
+
+    /// Returns its usual extension, without the dot.
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Obj => "obj",
+            Self::Stl => "stl",
+            Self::Gltf => "gltf",
+            Self::Ply => "ply",
+            Self::ThreeMf => "3mf",
         }
     }
 }
@@ -47,6 +74,8 @@ impl Format {
 pub struct Reader<'a> {
     resolver: Option<&'a dyn Resolver>,
     mtl_colors: Option<ColorSpace>,
+    scene: Option<usize>,
+    unpack_limit: Option<u64>,
 }
 
 impl<'a> Reader<'a> {
@@ -63,11 +92,30 @@ impl<'a> Reader<'a> {
         Self { mtl_colors: Some(space), ..self }
     }
 
+    /// Sets which of a glTF file's [scenes](Asset::scenes) is read. Otherwise it is the one that
+    /// the file names, or its first.
+    #[must_use]
+    pub fn with_scene(self, index: usize) -> Self {
+        Self { scene: Some(index), ..self }
+    }
+
+    /// Sets how many bytes a 3MF file's parts, or a glTF file's Draco and meshopt streams, may
+    /// unpack to in all. It is 4 GiB at first, and at most.
+    #[must_use]
+    pub fn with_unpack_limit(self, bytes: u64) -> Self {
+        Self { unpack_limit: Some(bytes.min(MOST_UNPACKED_BYTES)), ..self }
+    }
+
+    fn unpack_limit(&self) -> u64 {
+        self.unpack_limit.unwrap_or(MOST_UNPACKED_BYTES)
+    }
+
     /// Reads a file, in the format that its extension tells.
     pub fn open(&self, path: impl AsRef<Path>) -> Result<Asset, Error> {
         let path = path.as_ref();
         let format = Format::of(path).ok_or_else(|| {
-            let cause = "cannot tell what this is: the name must end in .obj or .stl";
+            let cause = "cannot tell what this is: \
+                the name must end in .obj, .stl, .gltf, .glb, .ply or .3mf";
             Error::new(ErrorKind::UnknownFormat, Place::in_file(path), cause)
         })?;
         self.read(path, format, File::open(path).map_err(|error| Error::unreadable(path, error))?)
@@ -83,14 +131,23 @@ impl<'a> Reader<'a> {
         mut stream: impl Read + Send,
     ) -> Result<Asset, Error> {
         let disk = DiskResolver::default();
+        let (name, resolver) = (name.as_ref(), self.resolver.unwrap_or(&disk));
         match format {
-            Format::Obj => obj::read(
-                &mut stream,
-                name.as_ref(),
-                self.resolver.unwrap_or(&disk),
-                self.mtl_colors,
-            ),
-            Format::Stl => stl::read(&mut stream, name.as_ref()),
+            Format::Obj => obj::read(&mut stream, name, resolver, self.mtl_colors),
+            Format::Stl => stl::read(&mut stream, name),
+            #[cfg(feature = "gltf")]
+            Format::Gltf => {
+                gltf::read(&mut stream, name, resolver, self.scene, self.unpack_limit())
+            }
+            #[cfg(feature = "ply")]
+            Format::Ply => ply::read(&mut stream, name, resolver),
+            #[cfg(feature = "3mf")]
+            Format::ThreeMf => three_mf::read(&mut stream, name, self.unpack_limit()),
+            #[cfg(not(all(feature = "3mf", feature = "gltf", feature = "ply")))]
+            _ => {
+                let cause = format!("this format needs the `{}` feature", format.extension());
+                Err(Error::new(ErrorKind::UnknownFormat, Place::in_file(name), cause))
+            }
         }
     }
 
@@ -105,11 +162,14 @@ impl<'a> Reader<'a> {
         mut stream: impl Read,
     ) -> Vec<PathBuf> {
         let disk = DiskResolver::default();
+        let (name, resolver) = (name.as_ref(), self.resolver.unwrap_or(&disk));
         match format {
-            Format::Obj => {
-                obj::named_files(&mut stream, name.as_ref(), self.resolver.unwrap_or(&disk))
-            }
-            Format::Stl => Vec::new(),
+            Format::Obj => obj::named_files(&mut stream, name, resolver),
+            #[cfg(feature = "gltf")]
+            Format::Gltf => gltf::named_files(&mut stream, name, resolver),
+            #[cfg(feature = "ply")]
+            Format::Ply => ply::named_files(&mut stream, name, resolver),
+            _ => Vec::new(),
         }
     }
 

@@ -43,6 +43,13 @@ impl Place {
         Self { file: Some(file.as_ref().into()), ..place }
     }
 
+    /// Returns the place `count` lines later, for text that is not the start of its file.
+    #[must_use]
+    pub fn after_lines(mut self, count: usize) -> Self {
+        self.rebase(&self.file.clone(), count);
+        self
+    }
+
     /// Returns the file, unless the text came from memory or a reader and was given no name.
     pub fn file(&self) -> Option<&Path> {
         self.file.as_deref()

@@ -8,7 +8,6 @@ use graver_projection::Placement;
 use nalgebra::SVector;
 
 use crate::Error;
-use crate::import::model::one_mesh;
 
 /// A deep red, which stands out against most materials.
 const CUT_COLOR: [f32; 3] = [0.6, 0.04, 0.02];
@@ -23,7 +22,8 @@ pub struct Carved {
     pub warnings: Vec<graver_engrave::Warning>,
 }
 
-/// Cuts artwork into an asset of one closed mesh, or raises it, as [`graver_engrave::carve`] does.
+/// Cuts artwork into an asset, or raises it, as [`graver_engrave::carve`] does. All that its
+/// nodes place is taken as one mesh, which must be closed.
 ///
 /// What remains of the surface keeps its materials, texture coordinates, normals and colours.
 /// `placement` is in the file's coordinates.
@@ -44,7 +44,7 @@ pub fn carve(
     placement: &Placement<f64>,
     options: &CarveOptions,
 ) -> Result<Carved, Error> {
-    let [input] = one_mesh(asset.meshes.iter().collect())?;
+    let input = &*asset.merged_mesh().map_err(Error::invalid)?;
     let Mesh { positions, triangles, .. } = input;
     let placement = placement.relative_to(input.origin).cast::<f32>();
     let projector = placement.projector(artwork.aspect(), positions, triangles)?;
@@ -54,7 +54,7 @@ pub fn carve(
     carved.materials.clone_from(&asset.materials);
     carved.materials.push(cut_material(&asset.materials));
     carved.images.clone_from(&asset.images);
-    carved.up = asset.up;
+    (carved.up, carved.unit) = (asset.up, asset.unit);
     Ok(Carved { asset: carved, warnings: carving.warnings })
 }
 
@@ -86,7 +86,7 @@ fn carry_over(input: &Mesh, carving: &Carving, cut_material: usize) -> Mesh {
     for (positions, source) in carving.triangles.iter().zip(&carving.sources) {
         let mut corners = positions.map(|position| Corner { position, uv: None, normal: None });
         let Source::Surface { triangle, weights, .. } = *source else {
-            faces.push((Some(cut_material), corners));
+            faces.push((Some(cut_material), corners, None));
             continue;
         };
         let old = input.triangles[triangle as usize];
@@ -99,9 +99,10 @@ fn carry_over(input: &Mesh, carving: &Carving, cut_material: usize) -> Mesh {
             }
         }
         let part = input.parts.partition_point(|part| part.triangles.end <= triangle as usize);
-        faces.push((input.parts.get(part).and_then(|part| part.material), corners));
+        let color = input.triangle_colors.get(triangle as usize).copied().flatten();
+        faces.push((input.parts.get(part).and_then(|part| part.material), corners, color));
     }
-    faces.sort_by_key(|&(material, _)| material);
+    faces.sort_by_key(|&(material, ..)| material);
 
     let (mut mesh, mut vertices, mut indices) = (Mesh::default(), Vec::new(), HashMap::new());
     let mut index_of = |corner: Corner| {
@@ -114,8 +115,11 @@ fn carry_over(input: &Mesh, carving: &Carving, cut_material: usize) -> Mesh {
     };
     for run in faces.chunk_by(|a, b| a.0 == b.0) {
         let start = mesh.triangles.len();
-        mesh.triangles.extend(run.iter().map(|(_, corners)| corners.map(&mut index_of)));
+        mesh.triangles.extend(run.iter().map(|(_, corners, _)| corners.map(&mut index_of)));
         mesh.parts.push(Part::new(run[0].0, start..mesh.triangles.len()));
+    }
+    if !input.triangle_colors.is_empty() {
+        mesh.triangle_colors = faces.iter().map(|&(.., color)| color).collect();
     }
     mesh.origin = input.origin;
     mesh.position_count = carving.positions.len();

@@ -17,17 +17,19 @@ use crate::{Error, Framing, Importer, Input, Method, Picture, Renderer, Scene, V
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Document {
-    /// What to draw. A lone model is its one object.
+    /// What to draw. A lone model is its one object, or has one for each mesh that its nodes place.
     pub scene: Scene,
     /// Where to look from.
     pub framing: Framing,
     /// How to draw.
     pub renderer: Renderer,
-    /// The width and height in pixels: 1024×768, unless a scene file says otherwise.
+    /// The width and height in pixels: 1024×768, unless a scene file or a model's camera says otherwise.
     pub size: [u32; 2],
     /// The faults that loading survived.
     pub warnings: Vec<Warning>,
-    /// The other files that were read or looked for: models, MTL files, pictures and fonts.
+    /// What sound files have that was left out, such as an unknown optional extension.
+    pub notes: Vec<Warning>,
+    /// The other files that were read or looked for: models, their own files, pictures and fonts.
     pub files: Vec<PathBuf>,
 }
 
@@ -38,14 +40,15 @@ impl From<Scene> for Document {
 }
 
 impl Importer<'_> {
-    /// Loads any input. A lone model gets the default lights and framing, with +Z up for STL.
+    /// Loads any input. A lone model gets the default lights and framing, with +Z up for STL and 3MF.
     pub fn document<'i>(&self, input: impl Into<Input<'i>>) -> Result<Document, Error> {
         self.contents(input.into(), Purpose::Drawing).map(Document::new)
     }
 }
 
 impl Document {
-    fn new(Contents { scene, framing, size, rendering, warnings, files }: Contents) -> Self {
+    fn new(contents: Contents) -> Self {
+        let Contents { scene, framing, size, rendering, warnings, notes, files, .. } = contents;
         let mut renderer = Renderer::default()
             .with_method(if rendering.casts_rays { Method::Ray } else { Method::Raster })
             .with_edges(rendering.edges)
@@ -58,10 +61,10 @@ impl Document {
         if let Some(samples) = rendering.samples {
             renderer = renderer.with_samples(samples);
         }
-        Self { scene, framing, renderer, size, warnings, files }
+        Self { scene, framing, renderer, size, warnings, notes, files }
     }
 
-    /// Opens an OBJ, STL or scene file, by its extension. [`Importer`] has the options.
+    /// Opens a model or a scene file, by its extension. [`Importer`] has the options.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         Importer::default().document(path)
     }

@@ -54,14 +54,19 @@ impl Scene {
     /// Returns the likely cause of a picture in which nothing shows, with any material to blame.
     pub fn why_blank(&self, view: &View) -> Result<String, Error> {
         let frame = Frame::new(self, view)?;
-        let materials = frame.cull().into_iter().flat_map(|index| {
+        let (objects, frame) = (frame.cull(), &frame);
+        let materials = objects.iter().flat_map(|&index| {
             let parts = self.objects[index as usize].shape.model().map_or(1, |it| it.parts.len());
             (0..parts).map(move |part| frame.prepared.materials.get(index, part))
         });
+        let is_single_sided = materials.clone().any(|it| it.source.is_single_sided);
         let see_through: Vec<_> = materials.filter(|it| !it.is_opaque()).collect();
         let invisible: Vec<_> =
             see_through.iter().copied().filter(|it| mean_opacity(it) < INVISIBLE).collect();
         Ok(match (&invisible[..], &see_through[..]) {
+            ([], []) if is_single_sided => {
+                "check the camera; its faces show only from the front".into()
+            }
             ([], []) => "check the camera".into(),
             ([], suspects) => format!("check the camera, and the opacity of {}", names(suspects)),
             (culprits, _) => format!("the opacity of {} is 0", names(culprits)),

@@ -1,5 +1,8 @@
 //! Counts and measures of a model or a scene.
 
+use std::collections::HashMap;
+
+use graver_formats::{Animation, Name, Unit};
 use graver_geometry::{Aabb, Mesh};
 use nalgebra::{Matrix4, Point3};
 
@@ -7,11 +10,11 @@ use crate::import::contents::Contents;
 use crate::import::model::Purpose;
 use crate::world::model::ModelData;
 use crate::world::shape::Shape;
-use crate::{Error, Importer, Input, Object, Warning};
+use crate::{Error, Format, Importer, Input, Object, Warning};
 
 /// What a file holds, in its own coordinates and after triangulation.
 ///
-/// For a scene file the figures are totals over its objects, as placed. Boxes and spheres add
+/// For a scene file, or a model that has nodes, the figures are totals over its objects, as placed. Boxes and spheres add
 /// area and volume but no triangles, planes add nothing, and each sprite is two triangles.
 ///
 /// ```
@@ -27,7 +30,7 @@ use crate::{Error, Importer, Input, Object, Warning};
 pub struct Summary {
     /// Triangles, collapsed ones included.
     pub triangles: usize,
-    /// An OBJ file's `v` statements, or an STL file's distinct positions.
+    /// An OBJ file's `v` statements, an STL file's distinct positions, or another file's vertices.
     pub vertices: usize,
     /// Line segments.
     pub lines: usize,
@@ -44,16 +47,31 @@ pub struct Summary {
     pub uv_bounds: Option<[[f32; 2]; 2]>,
     /// Whether any vertex has a colour.
     pub has_colors: bool,
-    /// The materials that `usemtl` names, in order of first use.
+    /// The materials that `usemtl` names, in order of first use, or another format's as MTL would
+    /// have them.
     pub materials: Vec<graver_objparse::Material>,
     /// The faults that loading survived.
     pub warnings: Vec<Warning>,
+    /// What sound files have that was left out.
+    pub notes: Vec<Warning>,
+    /// The kind of file. It is `None` only in a default summary.
+    pub format: Option<Format>,
+    /// What a length of 1 stands for, if the format says.
+    pub unit: Option<Unit>,
+    /// The name of each of a lone model's nodes, parents first. A name may be empty.
+    pub nodes: Vec<Name>,
+    /// The name of each camera that [`Importer::with_camera`] can choose, or else of its node.
+    pub cameras: Vec<Name>,
+    /// A lone model's animations.
+    pub animations: Vec<Animation>,
 }
 
 impl Importer<'_> {
     /// Counts and measures any input, without decoding a model's textures.
     pub fn summary<'i>(&self, input: impl Into<Input<'i>>) -> Result<Summary, Error> {
-        self.contents(input.into(), Purpose::Measuring).map(Summary::of)
+        let input = input.into();
+        let format = Some(input.format()?);
+        Ok(Summary { format, ..Summary::of(self.contents(input, Purpose::Measuring)?) })
     }
 }
 
@@ -63,21 +81,25 @@ impl Summary {
         let mut summary = Self {
             triangles: scene.triangle_count(),
             bounds: Aabb::from_points(scene.sprite_corners()).ok(),
+            cameras: contents.cameras.iter().map(|camera| camera.name().clone()).collect(),
+            materials: contents.materials,
             ..Self::default()
         };
-        let mut volumes = Vec::new();
-        let mut models = std::collections::HashSet::new();
+        let (mut volumes, mut closed) = (Vec::new(), HashMap::new());
         for object in scene.objects.iter().filter(|it| !matches!(it.shape, Shape::Plane(_))) {
-            volumes.push(summary.measure(object));
-            if let Some(model) = object.shape.model() {
+            // Copies of a model are alike in their materials, and in whether they are closed.
+            let is_closed = object.shape.model().is_none_or(|model| {
                 summary.count(model);
-                if models.insert(std::ptr::from_ref(model)) {
+                *closed.entry(std::ptr::from_ref(model)).or_insert_with(|| {
                     summary.materials.extend_from_slice(&model.source.materials);
-                }
-            }
+                    !model.mesh.triangles().is_empty() && model.mesh.closedness().is_closed()
+                })
+            });
+            volumes.push(summary.measure(object, is_closed));
         }
         summary.volume = volumes.into_iter().reduce(|sum, volume| Some(sum? + volume?)).flatten();
-        Self { warnings: contents.warnings, ..summary }
+        let Contents { warnings, notes, unit, nodes, animations, .. } = contents;
+        Self { warnings, notes, unit, nodes, animations, ..summary }
     }
 
     fn count(&mut self, model: &ModelData) {
@@ -93,7 +115,7 @@ impl Summary {
     }
 
     /// Adds an object's area and bounds, and returns its volume if it is closed.
-    fn measure(&mut self, object: &Object) -> Option<f64> {
+    fn measure(&mut self, object: &Object, is_closed: bool) -> Option<f64> {
         let tessellation = object.shape.tessellation(f32::INFINITY);
         let mesh = &*tessellation.mesh().ok()?;
         let world_from_mesh = object.world_from_local * tessellation.local_from_mesh;
@@ -104,7 +126,6 @@ impl Summary {
         }
         let linear = world_from_mesh.fixed_view::<3, 3>(0, 0);
         self.area += area(mesh, &linear.into_owned().to_homogeneous());
-        let is_closed = !mesh.triangles().is_empty() && mesh.closedness().is_closed();
         is_closed.then(|| (mesh.volume() * linear.determinant()).abs())
     }
 }

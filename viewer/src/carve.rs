@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use graver_engrave::{CarveOptions, Relief};
-use graver_scene::formats::Format;
+use graver_scene::formats::{Format, Image};
 
 use crate::arguments::Carve;
 use crate::loader::Loader;
@@ -14,8 +14,9 @@ use crate::wildcards;
 
 pub fn run(carve: &Carve, loader: &Loader<'_>) -> Result<(), Failure> {
     let path = &carve.output;
-    let format = Format::of(path).filter(|format| matches!(format, Format::Obj | Format::Stl));
-    let format = format.ok_or_else(|| Failure::usage("the output must end in .stl or .obj"))?;
+    let format = Format::of(path).filter(|&format| format != Format::Gltf);
+    let format =
+        format.ok_or_else(|| Failure::usage("the output must end in .stl, .3mf, .ply or .obj"))?;
     let source = Source::from(wildcards::expand_one(&carve.input)?);
     let (name, messages) = (source.name(), loader.messages);
     let artwork =
@@ -23,6 +24,7 @@ pub fn run(carve: &Carve, loader: &Loader<'_>) -> Result<(), Failure> {
     let asset = loader.import(&source, |importer, input| importer.asset(input));
     let asset = asset.map_err(|error| Failure::loading(name, &error))?;
     messages.warn_all(name, &asset.warnings.iter().map(Into::into).collect::<Vec<_>>())?;
+    messages.note_all(name, || Ok(asset.notes.iter().map(Into::into).collect()))?;
     let named = asset.files.iter().cloned().chain(carve.artwork.files());
     let inputs: FileSet = named.chain(source.path().map(Into::into)).collect();
     inputs.protect(path)?;
@@ -38,15 +40,26 @@ pub fn run(carve: &Carve, loader: &Loader<'_>) -> Result<(), Failure> {
     carved.warnings.iter().try_for_each(|warning| messages.warn(name, warning))?;
 
     let mut files = Staged::default();
-    if format == Format::Stl {
-        files.write(path, |out| carved.asset.write_stl(out))?;
-    } else {
-        let library = path.with_extension("mtl");
-        inputs.protect(&library)?;
-        files.write(&library, |out| carved.asset.write_mtl(out, output::folder_of(path)))?;
-        files.write(path, |out| carved.asset.write_obj(out, library.file_name().map(Path::new)))?;
+    let folder = output::folder_of(path);
+    match format {
+        Format::Stl => files.write(path, |out| carved.asset.write_stl(out))?,
+        Format::Ply => files.write(path, |out| carved.asset.write_ply(out, folder))?,
+        Format::ThreeMf => files.write(path, |out| carved.asset.write_3mf(out))?,
+        _ => {
+            let library = path.with_extension("mtl");
+            inputs.protect(&library)?;
+            files.write(&library, |out| carved.asset.write_mtl(out, folder))?;
+            files.write(path, |out| {
+                carved.asset.write_obj(out, library.file_name().map(Path::new))
+            })?;
+        }
     }
     files.commit()?;
+    // STL has no colours at all, and whoever asks for it knows that.
+    let is_lost = |image: &Image| image.embedded.is_some() || format == Format::ThreeMf;
+    if format != Format::Stl && asset.images.iter().any(is_lost) {
+        messages.note(format!("{} lacks the textures of {}", path.display(), name.display()));
+    }
     let triangles: usize = carved.asset.meshes.iter().map(|mesh| mesh.triangles.len()).sum();
     messages.tell(format!("Wrote {}: {triangles} triangles", path.display()));
     Ok(())

@@ -2,7 +2,8 @@
 
 use std::fmt::Write;
 
-use graver_scene::Summary;
+use graver_scene::formats::{Name, Unit};
+use graver_scene::{Format, Summary};
 use serde::Serialize;
 
 use crate::arguments::Info;
@@ -25,6 +26,22 @@ struct Description {
     volume: Option<f64>,
     materials: Vec<Material>,
     warnings: Vec<Warning>,
+    format: Option<&'static str>,
+    unit: Option<&'static str>,
+    nodes: Vec<Named>,
+    cameras: Vec<Named>,
+    animations: Vec<Animation>,
+}
+
+#[derive(Serialize)]
+struct Named {
+    name: String,
+}
+
+#[derive(Serialize)]
+struct Animation {
+    name: String,
+    duration: f64,
 }
 
 #[derive(Serialize)]
@@ -54,6 +71,7 @@ pub fn run(info: &Info, loader: &Loader<'_>) -> Result<(), Failure> {
     let summary = loader.import(&source, |importer, input| importer.summary(input));
     let summary = summary.map_err(|error| Failure::loading(source.name(), &error))?;
     loader.messages.warn_all(source.name(), &summary.warnings)?;
+    loader.messages.note_all(source.name(), || Ok(summary.notes.clone()))?;
     let description = Description::of(&summary);
     let text = if info.json {
         serde_json::to_string(&description).map_err(Failure::new)? + "\n"
@@ -87,6 +105,11 @@ impl Description {
             message: warning.message().to_owned(),
             count: warning.count(),
         });
+        let named =
+            |names: &[Name]| names.iter().map(|it| Named { name: it.to_string() }).collect();
+        let animations = summary.animations.iter();
+        let animations = animations
+            .map(|it| Animation { name: it.name.to_string(), duration: tidy(it.duration) });
         Self {
             triangles: summary.triangles,
             vertices: summary.vertices,
@@ -102,6 +125,11 @@ impl Description {
             volume: summary.volume,
             materials: materials.collect(),
             warnings: warnings.collect(),
+            format: summary.format.map(Format::extension),
+            unit: summary.unit.map(Unit::name),
+            nodes: named(&summary.nodes),
+            cameras: named(&summary.cameras),
+            animations: animations.collect(),
         }
     }
 
@@ -131,6 +159,19 @@ impl Description {
             for Texture { path, found } in textures {
                 writeln!(text, "  texture  {path}{}", if *found { "" } else { " (not found)" })?;
             }
+        }
+        writeln!(text, "format     {}", self.format.unwrap_or_default())?;
+        if let Some(unit) = self.unit {
+            writeln!(text, "unit       {unit}")?;
+        }
+        if !self.nodes.is_empty() {
+            writeln!(text, "nodes      {}", self.nodes.len())?;
+        }
+        for (number, Named { name }) in self.cameras.iter().enumerate() {
+            writeln!(text, "{}", format!("camera     {number} {name}").trim_end())?;
+        }
+        for (number, Animation { name, duration }) in self.animations.iter().enumerate() {
+            writeln!(text, "{}: {duration} s", format!("animation  {number} {name}").trim_end())?;
         }
         Ok(text)
     }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use graver_scene::formats::Reader;
+use graver_scene::formats::{self, Reader, Resolver};
 use graver_scene::objparse::DiskResolver;
 use graver_scene::{Document, Error, Format, Importer, Input};
 
@@ -66,16 +66,25 @@ impl<'a> Loader<'a> {
         }
     }
 
-    /// The pictures that the material libraries in `folder` name. It has no links in its path.
+    /// The pictures that the material libraries, glTF and PLY files in `folder` name. It has no
+    /// links in its path.
     pub fn textures_named_in(&self, folder: &Path) -> Vec<PathBuf> {
         // The user chose a folder outside the confinement, but not what its files lead to.
         let is_outside = self.confinement.as_ref().is_some_and(|root| !folder.starts_with(root));
         let own = is_outside.then(|| DiskResolver::confined(folder).ok()).flatten();
-        let reader = Reader::default().with_resolver(own.as_ref().unwrap_or(&self.disk));
+        let disk = own.as_ref().unwrap_or(&self.disk);
+        let reader = Reader::default().with_resolver(disk);
         let files = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-        let libraries =
-            files.filter(|file| file.extension().is_some_and(|it| it.eq_ignore_ascii_case("mtl")));
-        libraries.flat_map(|library| reader.textures_of_library(library)).collect()
+        let named = |file: PathBuf| match formats::Format::of(&file) {
+            Some(format @ (formats::Format::Gltf | formats::Format::Ply)) => {
+                disk.open(&file).map(|it| reader.named_files(&file, format, it)).unwrap_or_default()
+            }
+            _ if file.extension().is_some_and(|it| it.eq_ignore_ascii_case("mtl")) => {
+                reader.textures_of_library(file)
+            }
+            _ => Vec::new(),
+        };
+        files.flat_map(named).collect()
     }
 
     pub fn document(&self, source: &Source) -> Result<Document, Error> {

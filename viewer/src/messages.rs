@@ -95,23 +95,41 @@ pub struct MessageFlags {
 #[derive(Debug)]
 pub struct Messages {
     flags: MessageFlags,
+    /// Whether warnings and failures are only notes.
+    is_lenient: bool,
     progress: OnceLock<ProgressBar>,
 }
 
 impl Messages {
     pub fn new(flags: MessageFlags) -> Self {
-        Self { flags, progress: OnceLock::new() }
+        Self { flags, is_lenient: false, progress: OnceLock::new() }
+    }
+
+    /// Returns messages for an input whose faults must not fail the run.
+    pub fn lenient(&self) -> Self {
+        let flags = MessageFlags { strict: false, ..self.flags };
+        Self { flags, is_lenient: true, progress: self.progress.clone() }
+    }
+
+    fn label(&self) -> &'static str {
+        if self.is_lenient { "note" } else { "warning" }
     }
 
     pub fn fail(&self, failure: &Failure) {
-        if !matches!(failure, Failure::Reported) {
-            self.print(failure.text());
+        match failure {
+            Failure::Reported => {}
+            _ if !self.is_lenient => self.print(failure.text()),
+            _ if self.flags.quiet => {}
+            _ => self.print(&format!(
+                "graver: note: skipped {}",
+                failure.text().trim_start_matches("graver: ")
+            )),
         }
     }
 
     /// Prints an input's warnings, which are a failure under `--strict`.
     pub fn warn_all(&self, file: &Path, warnings: &[Warning]) -> Result<(), Failure> {
-        self.warn_lines(file, &lines("warning", file, warnings))
+        self.warn_lines(file, &lines(self.label(), file, warnings))
     }
 
     /// Prints remarks that need not stop a script. They are not looked for under `--quiet`.
@@ -135,7 +153,10 @@ impl Messages {
 
     /// Prints a warning about a whole file, which is a failure under `--strict`.
     pub fn warn(&self, file: &Path, cause: impl Display) -> Result<(), Failure> {
-        self.warn_lines(file, &[printable(format_args!("{}: warning: {cause}", file.display()))])
+        self.warn_lines(
+            file,
+            &[printable(format_args!("{}: {}: {cause}", file.display(), self.label()))],
+        )
     }
 
     fn warn_lines(&self, file: &Path, lines: &[String]) -> Result<(), Failure> {

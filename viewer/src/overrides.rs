@@ -38,6 +38,7 @@ impl<'a> Overrides<'a> {
         messages: &Messages,
     ) -> Result<Document, Failure> {
         messages.warn_all(source.name(), &document.warnings)?;
+        messages.note_all(source.name(), || Ok(document.notes.clone()))?;
         let mut document = self.flags.apply(document, self.texture.clone());
         document.files.extend(self.flags.files());
         self.add_artwork(&mut document, source.name(), messages)?;

@@ -36,6 +36,11 @@ impl Source {
         }
     }
 
+    /// The stem with its extension.
+    pub fn file_name(&self) -> &OsStr {
+        self.path().and_then(Path::file_name).unwrap_or(self.stem())
+    }
+
     pub fn path(&self) -> Option<&Path> {
         matches!(self, Self::File(_)).then(|| self.name())
     }

@@ -39,7 +39,7 @@ impl ColorSpace {
     }
 
     /// A value over 1 is a strength, which has no encoding.
-    fn decode(self, value: f32) -> f32 {
+    pub(crate) fn decode(self, value: f32) -> f32 {
         match self {
             Self::Srgb if value <= 0.040_45 => value / 12.92,
             Self::Srgb if value < 1.0 => ((value + 0.055) / 1.055).powf(2.4),
@@ -47,7 +47,7 @@ impl ColorSpace {
         }
     }
 
-    pub(super) fn encode(self, color: [f32; 3]) -> [f32; 3] {
+    pub(crate) fn encode(self, color: [f32; 3]) -> [f32; 3] {
         color.map(|value| match self {
             Self::Srgb if value <= 0.003_130_8 => value * 12.92,
             Self::Srgb if value < 1.0 => 1.055 * value.powf(2.4_f32.recip()) - 0.055,

@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
+use crate::stream::decoded;
 
 /// Enough for any exporter's opening comments.
 pub(super) const COMMENT_BYTES: u64 = 4 << 10;
@@ -10,8 +10,7 @@ pub(super) const COMMENT_BYTES: u64 = 4 << 10;
 /// Returns up to `limit` bytes of text, or as many as could be read.
 pub(super) fn text(stream: impl Read, limit: u64) -> Vec<u8> {
     let mut text = Vec::new();
-    let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(stream);
-    _ = decoded.take(limit).read_to_end(&mut text);
+    _ = decoded(stream).take(limit).read_to_end(&mut text);
     text
 }
 

@@ -10,7 +10,7 @@ use graver_objparse::{MapKind as MtlKind, TextureMap};
 
 use super::colors::{ColorSpace, Reading};
 use crate::error::invalid_input;
-use crate::{Image, Map, MapKind, Material};
+use crate::{Image, Map, MapKind, Material, Name, Sampler, Wrap};
 
 const KINDS: [(MapKind, MtlKind); 7] = [
     (MapKind::Color, MtlKind::Diffuse),
@@ -34,7 +34,7 @@ impl Images {
     pub fn index(&mut self, map: &TextureMap, path: &Path) -> usize {
         *self.indices.entry(path.to_owned()).or_insert_with(|| {
             let (name, place) = (map.path.clone(), map.place.clone());
-            self.list.push(Image { name, path: path.to_owned(), place });
+            self.list.push(Image { name, path: path.to_owned(), embedded: None, place });
             self.list.len() - 1
         })
     }
@@ -56,17 +56,17 @@ pub(super) fn from_mtl(
         let image = image_index(map, map.found.as_ref()?)?;
         let tiles =
             map.tiles.iter().filter_map(|(tile, path)| Some((*tile, image_index(map, path)?)));
+        let wrap = [if map.clamp { Wrap::Clamp } else { Wrap::Repeat }; 2];
         Some(Map {
-            kind,
-            image,
             tiles: tiles.collect(),
             scale: [map.scale[0], map.scale[1]],
             offset: [map.offset[0], map.offset[1]],
-            clamp: map.clamp,
+            sampler: Sampler { wrap, ..Sampler::default() },
             channel: map.channel,
             strength: map.bump_multiplier,
             gain: map.gain,
             base: map.base,
+            ..Map::new(kind, image)
         })
     });
     // Maya and 3ds Max write black where a map gives the colour.
@@ -79,8 +79,8 @@ pub(super) fn from_mtl(
     // MeshLab writes `Ks 1 1 1` with `Ns 0` for matte scans. Models 0 and 1 have no highlights.
     let is_matte =
         mtl.shininess.is_some_and(|it| it <= 0.0) || matches!(mtl.illumination, Some(0 | 1));
+    let plain = Material::new(mtl.name.clone());
     Material {
-        name: mtl.name.clone(),
         is_defined: mtl.defined,
         color: given(mtl.diffuse, MtlKind::Diffuse),
         opacity: opacity.unwrap_or(1.0),
@@ -90,17 +90,19 @@ pub(super) fn from_mtl(
         maps: maps.collect(),
         mtl: Some(mtl),
         is_mtl_srgb: reading.space == ColorSpace::Srgb,
+        ..plain
     }
 }
 
 pub(super) fn to_mtl(
     material: &Material,
+    name: Name,
     images: &[Image],
     space: ColorSpace,
 ) -> io::Result<graver_objparse::Material> {
-    let blank = || graver_objparse::Material::new(material.name.clone());
+    let blank = || graver_objparse::Material::new(name.clone());
     let mut mtl = material.mtl.clone().unwrap_or_else(blank);
-    mtl.name = material.name.clone();
+    mtl.name = name;
     // Only changed fields are written over the statements, which may hold more than they do.
     let image_index = |_: &TextureMap, path: &Path| images.iter().position(|it| it.path == path);
     let read = from_mtl(mtl.clone(), Reading { space, bytes: None }, image_index);
@@ -108,8 +110,8 @@ pub(super) fn to_mtl(
     if material.color != read.color {
         mtl.diffuse = encoded(material.color);
     }
-    if material.opacity != read.opacity {
-        mtl.opacity = Some(material.opacity);
+    if material.shown_opacity() != read.opacity {
+        mtl.opacity = Some(material.shown_opacity());
     }
     if material.specular != read.specular {
         mtl.specular = encoded(material.specular);
@@ -132,7 +134,7 @@ pub(super) fn to_mtl(
         }
         written.scale[..2].copy_from_slice(&map.scale);
         written.offset[..2].copy_from_slice(&map.offset);
-        written.clamp = map.clamp;
+        written.clamp = map.sampler.wrap == [Wrap::Clamp; 2];
         written.channel = map.channel;
         written.bump_multiplier = map.strength;
         (written.gain, written.base) = (map.gain, map.base);

@@ -5,7 +5,6 @@ mod head;
 mod materials;
 mod named;
 mod read;
-mod reference;
 mod write;
 
 pub use colors::ColorSpace;

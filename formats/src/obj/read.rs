@@ -9,7 +9,7 @@ use graver_objparse::{Loader, Mtl, Name, Resolver};
 use super::colors::{self, ColorSpace, Reading};
 use super::materials::{Images, from_mtl};
 use super::{head, named};
-use crate::{Asset, Error, MapKind, Material, Mesh, Part, Up, Warning, foreign};
+use crate::{Asset, Error, MapKind, Material, Mesh, Part, Warning, foreign};
 
 pub(crate) fn read(
     stream: &mut (dyn Read + Send),
@@ -33,7 +33,7 @@ pub(crate) fn read(
     if comments.contains("zbrush") && materials.iter().any(|it| it.map(MapKind::Color).is_some()) {
         mesh.colors = Vec::new();
     }
-    Ok(Asset { meshes: vec![mesh], materials, images: images.list, up: Up::Y, warnings, files })
+    Ok(Asset { materials, images: images.list, warnings, files, ..mesh.into() })
 }
 
 fn mesh(file: graver_objparse::Mesh) -> Mesh {
@@ -57,12 +57,12 @@ fn mesh(file: graver_objparse::Mesh) -> Mesh {
         missing_normals: file.missing_normals,
         missing_uvs: file.missing_uvs,
         triangles: file.triangles,
-        triangle_colors: Vec::new(),
         smoothing_groups,
         lines: file.lines,
         points: file.points,
         parts: parts.collect(),
         position_count: file.position_count,
+        ..Mesh::default()
     }
 }
 

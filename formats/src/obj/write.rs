@@ -1,5 +1,6 @@
 //! From an asset to OBJ and MTL text.
 
+use std::collections::HashSet;
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -7,13 +8,11 @@ use graver_objparse::{Corner, Mtl, Name, Writer};
 
 use super::colors::{ColorSpace, SRGB_COMMENT};
 use super::materials::to_mtl;
-use super::reference;
 use crate::distinct::Distinct;
-use crate::error::invalid_input;
-use crate::{Asset, Mesh};
+use crate::{Asset, Material, Mesh, reference};
 
 impl Asset {
-    /// Writes the meshes as OBJ. `library` is the path of the MTL file as seen from this one.
+    /// Writes the meshes as OBJ, where the nodes place them. `library` is the path of the MTL file as seen from this one.
     ///
     /// Equal positions are written once, so a mesh that seams have split is closed in the file.
     /// OBJ has no colours for triangles, so those are left out.
@@ -26,14 +25,16 @@ impl Asset {
             writer.library(library.as_os_str().as_encoded_bytes())?;
         }
         let (mut written, mut current, mut smoothing) = (Counts::default(), None, None);
-        for mesh in &self.meshes {
-            mesh.check()?;
+        let names = self.distinct_names();
+        for mesh in self.placed_meshes()?.iter() {
             writer = writer.with_origin(mesh.origin);
             let corners = write_vertices(&mut writer, mesh, &mut written)?;
             let corner = |&vertex: &u32| corners[vertex as usize];
             for part in &mesh.parts {
                 if part.material != current {
-                    writer.material(self.material_name(part.material)?)?;
+                    // An empty name stands for no material.
+                    let name = self.material_of(part)?.and(part.material).map(|it| &names[it]);
+                    writer.material(name.map_or(&[][..], Name::as_bytes))?;
                     current = part.material;
                 }
                 for index in part.triangles.clone() {
@@ -56,36 +57,59 @@ impl Asset {
     }
 
     /// Writes the materials as an MTL file that will lie in `folder`, and names each image by its
-    /// path from there. The images themselves are not copied.
+    /// path from there. The images themselves are not copied, and embedded ones are left out.
     ///
     /// Colours are linear, unless some were read as sRGB. Then all are, and a comment says so.
     ///
     /// # Errors
     /// [`io::ErrorKind::InvalidInput`] if a number is not finite, or a map names no such image.
     pub fn write_mtl(&self, mut out: impl Write, folder: impl AsRef<Path>) -> io::Result<()> {
-        let is_srgb = self.materials.iter().any(|material| material.is_mtl_srgb);
-        let space = if is_srgb { ColorSpace::Srgb } else { ColorSpace::Linear };
-        let materials = self.materials.iter().map(|material| to_mtl(material, &self.images, space));
-        let mut materials = materials.collect::<io::Result<Vec<_>>>()?;
-        // The parent of a bare file name is empty.
-        let folder = Path::new(".").join(folder);
+        let mut materials = self.to_mtl()?.materials;
+        for material in &mut materials {
+            material.maps.retain(|map| map.found.as_deref() != Some(Path::new("")));
+        }
+        let folder = folder.as_ref();
         for map in materials.iter_mut().flat_map(|material| &mut material.maps) {
-            if let Some(path) = map.found.as_deref().and_then(|it| reference::to(it, &folder)) {
+            if let Some(path) = map.found.as_deref().and_then(|it| reference::to(it, folder)) {
                 map.path =
                     if map.tiles.is_empty() { path } else { with_name_of(&path, &map.path) }.into();
             }
         }
-        if is_srgb {
+        if self.mtl_colors() == ColorSpace::Srgb {
             writeln!(out, "{SRGB_COMMENT}")?;
         }
         Mtl::new(materials).write(out)
     }
 
-    /// An empty name stands for no material.
-    fn material_name(&self, index: Option<usize>) -> io::Result<&[u8]> {
-        let Some(index) = index else { return Ok(b"") };
-        let missing = || invalid_input(format!("there is no material {index}"));
-        Ok(self.materials.get(index).ok_or_else(missing)?.name.as_bytes())
+    /// Returns the materials as MTL's statements, as far as those can hold them. A name that is
+    /// empty or taken gets a number. An embedded image is found at an empty path.
+    ///
+    /// # Errors
+    /// [`io::ErrorKind::InvalidInput`] if a map names no such image.
+    pub fn to_mtl(&self) -> io::Result<Mtl> {
+        let space = self.mtl_colors();
+        let named = self.materials.iter().zip(self.distinct_names());
+        let materials = named.map(|(material, name)| to_mtl(material, name, &self.images, space));
+        materials.collect::<io::Result<_>>().map(Mtl::new)
+    }
+
+    fn mtl_colors(&self) -> ColorSpace {
+        let is_srgb = self.materials.iter().any(|material| material.is_mtl_srgb);
+        if is_srgb { ColorSpace::Srgb } else { ColorSpace::Linear }
+    }
+
+    /// OBJ knows a material only by its name.
+    fn distinct_names(&self) -> Vec<Name> {
+        let mut taken = HashSet::from([Name::default()]);
+        let distinct = |(index, material): (usize, &Material)| {
+            let mut name = material.name.clone();
+            while !taken.insert(name.clone()) {
+                let stem = if name == "" { b"material" } else { name.as_bytes() };
+                name = [stem, format!("_{index}").as_bytes()].concat().into();
+            }
+            name
+        };
+        self.materials.iter().enumerate().map(distinct).collect()
     }
 }
 

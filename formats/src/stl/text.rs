@@ -1,23 +1,73 @@
 //! Text STL, read word by word, so that spacing and line breaks do not matter.
 
 use std::iter::Peekable;
-use std::path::Path;
 use std::str::SplitWhitespace;
 
-use graver_objparse::Place;
-
 use super::facets::{Facet, Facets};
+use super::plain;
 use crate::Error;
+use crate::stream::{self, Window};
+
+/// A fault, and the offset in the text at which it lies.
+type Fault = (usize, &'static str);
+
+pub(super) fn is_padding(letter: char) -> bool {
+    letter.is_whitespace() || u8::try_from(letter).is_ok_and(|byte| stream::is_padding(&byte))
+}
 
 pub(super) fn has_keywords(text: &str) -> bool {
     let is_keyword = |word: &str| ["facet", "endsolid"].iter().any(|it| starts_with(word, it));
     text.split_whitespace().any(is_keyword)
 }
 
-pub(super) fn read(text: &str, name: &Path) -> Result<Facets, Error> {
-    let mut parser = Parser { text, name, words: text.split_whitespace().peekable() };
-    let (mut facets, mut corners) = (Facets::default(), Vec::new());
-    let (mut last_vertex, mut is_finished) = (text, false);
+pub(super) fn read(window: &mut Window<'_>) -> Result<Facets, Error> {
+    let mut facets = Facets::default();
+    loop {
+        window.widen()?;
+        let mut rest = window.bytes();
+        let is_finished = loop {
+            while let Some((facet, after)) = plain::facet(rest) {
+                facets.add(facet);
+                rest = after;
+            }
+            let end = facet_end(rest);
+            if end.is_none() && !window.is_last {
+                break None;
+            }
+            let (start, (text, after)) =
+                (window.bytes().len() - rest.len(), rest.split_at(end.unwrap_or(rest.len())));
+            rest = after;
+            let text = String::from_utf8_lossy(text);
+            let is_finished = read_words(text.trim_end_matches(is_padding), &mut facets)
+                .map_err(|(offset, cause)| Error::malformed(window.place(start + offset), cause))?;
+            if end.is_none() {
+                break Some(is_finished);
+            }
+        };
+        if let Some(is_finished) = is_finished {
+            let cause = "the file does not end with `endsolid`; check whether it was cut short";
+            return Ok(Facets { warning: (!is_finished).then(|| cause.into()), ..facets });
+        }
+        window.consume_text(window.bytes().len() - rest.len());
+    }
+}
+
+/// Where the first line ends that says only `endfacet`. What follows can be read on its own.
+fn facet_end(text: &[u8]) -> Option<usize> {
+    let mut end = 0;
+    for line in text.split(|byte| matches!(byte, b'\n' | b'\r')) {
+        end += line.len() + 1;
+        if end <= text.len() && line.trim_ascii().eq_ignore_ascii_case(b"endfacet") {
+            return Some(end - 1);
+        }
+    }
+    None
+}
+
+/// Adds the facets of any text, and returns whether that ends with `endsolid`.
+fn read_words(text: &str, facets: &mut Facets) -> Result<bool, Fault> {
+    let mut parser = Parser { text, words: text.split_whitespace().peekable() };
+    let (mut corners, mut last_vertex, mut is_finished) = (Vec::new(), text, false);
     while let Some(word) = parser.words.next() {
         let is = |keyword: &str| word.eq_ignore_ascii_case(keyword);
         // Some exporters write `end facet` and `end solid`.
@@ -52,8 +102,7 @@ pub(super) fn read(text: &str, name: &Path) -> Result<Facets, Error> {
         let cause = "the file ends inside a facet; check whether it was cut short";
         return Err(parser.fault(last_vertex, cause));
     }
-    let cause = "the file does not end with `endsolid`; check whether it was cut short";
-    Ok(Facets { warning: (!is_finished).then(|| cause.into()), ..facets })
+    Ok(is_finished)
 }
 
 fn starts_with(word: &str, keyword: &str) -> bool {
@@ -66,7 +115,6 @@ fn is_keyword(word: &str) -> bool {
 
 struct Parser<'a> {
     text: &'a str,
-    name: &'a Path,
     words: Peekable<SplitWhitespace<'a>>,
 }
 
@@ -76,8 +124,8 @@ impl Parser<'_> {
         word.as_ptr().addr() - self.text.as_ptr().addr()
     }
 
-    fn fault(&self, word: &str, cause: &str) -> Error {
-        Error::malformed(Place::in_text(self.name, self.text, self.offset(word)), cause)
+    fn fault(&self, word: &str, cause: &'static str) -> Fault {
+        (self.offset(word), cause)
     }
 
     /// Skips the name after `solid` or `endsolid`. It may hold any words, and reaches to the first
@@ -86,7 +134,7 @@ impl Parser<'_> {
         let (mut previous, mut is_later_line) = (self.offset(keyword), false);
         while let Some(&word) = self.words.peek() {
             let offset = self.offset(word);
-            is_later_line |= self.text[previous..offset].contains('\n');
+            is_later_line |= self.text[previous..offset].contains(['\n', '\r']);
             let next = self.words.clone().nth(1).unwrap_or_default();
             let is = |keyword: &str| word.eq_ignore_ascii_case(keyword);
             let starts_facet = is("facetnormal")
@@ -107,7 +155,7 @@ impl Parser<'_> {
         let mut previous = self.offset(keyword);
         while let Some(&word) = self.words.peek().filter(|word| !is_keyword(word)) {
             let offset = self.offset(word);
-            if self.text[previous..offset].contains('\n') {
+            if self.text[previous..offset].contains(['\n', '\r']) {
                 return;
             }
             previous = offset;
@@ -115,7 +163,7 @@ impl Parser<'_> {
         }
     }
 
-    fn point(&mut self, keyword: &str) -> Result<[f32; 3], Error> {
+    fn point(&mut self, keyword: &str) -> Result<[f32; 3], Fault> {
         let (mut point, mut count) = ([f32::NAN; 3], 0);
         let is_numeric = |word: &&str| !word.starts_with(char::is_alphabetic);
         let words = std::iter::from_fn(|| self.words.next_if(is_numeric));

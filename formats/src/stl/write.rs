@@ -8,20 +8,21 @@ use crate::error::invalid_input;
 use crate::{Asset, Mesh};
 
 impl Asset {
-    /// Writes the triangles of every mesh as binary STL, and nothing else: no colours.
+    /// Writes the triangles as binary STL, where the nodes place them, with no colours.
     ///
     /// # Errors
     /// [`io::ErrorKind::InvalidInput`], before anything is written, if a mesh breaks its rules or
     /// is so far from zero that STL's 32-bit numbers would join some of its vertices.
     pub fn write_stl(&self, out: impl Write) -> io::Result<()> {
-        let positions = self.meshes.iter().map(file_positions).collect::<io::Result<Vec<_>>>()?;
-        let count: usize = self.meshes.iter().map(|mesh| mesh.triangles.len()).sum();
+        let meshes = self.placed_meshes()?;
+        let positions = meshes.iter().map(file_positions).collect::<io::Result<Vec<_>>>()?;
+        let count: usize = meshes.iter().map(|mesh| mesh.triangles.len()).sum();
         let count =
             u32::try_from(count).map_err(|_| invalid_input("too many triangles for STL"))?;
         let mut out = BufWriter::with_capacity(1 << 16, out);
         write!(out, "{:80}", "Written by Graver")?;
         out.write_all(&count.to_le_bytes())?;
-        for (mesh, positions) in self.meshes.iter().zip(&positions) {
+        for (mesh, positions) in meshes.iter().zip(&positions) {
             for triangle in &mesh.triangles {
                 let [a, b, c] = triangle.map(|vertex| positions[vertex as usize]);
                 let record = [normal([a, b, c]), a, b, c].map(|it| it.map(f32::to_le_bytes));
@@ -35,7 +36,6 @@ impl Asset {
 
 /// A mesh's positions with its origin added.
 fn file_positions(mesh: &Mesh) -> io::Result<Vec<[f32; 3]>> {
-    mesh.check()?;
     let in_file = |position: &[f32; 3]| {
         [0, 1, 2].map(|axis| (mesh.origin[axis] + f64::from(position[axis])) as f32)
     };
@@ -47,7 +47,7 @@ fn file_positions(mesh: &Mesh) -> io::Result<Vec<[f32; 3]>> {
     };
     if mesh.origin != [0.0; 3] && count_distinct(&moved) < count_distinct(&mesh.positions) {
         return Err(invalid_input(
-            "the model is too far from the origin for STL's numbers to hold its detail; write .obj",
+            "the model is too far from the origin for STL's numbers to hold its detail; write another format",
         ));
     }
     Ok(moved)

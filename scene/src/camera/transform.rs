@@ -1,7 +1,7 @@
 //! A matrix to view space, rounded to `f32`, with the one for normals.
 
 use graver_raster::Float3;
-use nalgebra::{Matrix3, Matrix4, Point3, Vector3};
+use nalgebra::{Matrix3, Matrix4, Point3, Vector3, Vector4};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Transform {
@@ -32,6 +32,14 @@ impl Transform {
     #[inline(always)]
     pub fn normal(&self, normal: impl Into<Vector3<f32>>) -> Vector3<f32> {
         self.normal_matrix * normal.into()
+    }
+
+    /// The result is of unit length or zero, with the sign of its bitangent.
+    #[inline(always)]
+    pub fn tangent(&self, [x, y, z, side]: [f32; 4]) -> [f32; 4] {
+        let moved = (self.matrix * Vector4::new(x, y, z, 0.0)).xyz();
+        let unit = (moved / moved.amax()).try_normalize(0.0).filter(|it| it.x.is_finite());
+        unit.unwrap_or_default().push(if self.is_mirrored { -side } else { side }).into()
     }
 
     /// [`normal`](Self::normal) on lanes.

@@ -2,19 +2,28 @@
 
 use std::path::PathBuf;
 
-use graver_formats::Up;
+use graver_formats::{Animation, Name, Unit};
 use graver_raster::Samples;
 
-use crate::{Framing, Model, Scene, Warning};
+use super::choice::PlacedCamera;
+use crate::{Framing, Scene, Warning};
 
 /// A scene, and what its file says about the picture.
+#[derive(Default)]
 pub(crate) struct Contents {
     pub scene: Scene,
     pub framing: Framing,
     pub size: [u32; 2],
     pub rendering: Rendering,
     pub warnings: Vec<Warning>,
+    pub notes: Vec<Warning>,
     pub files: Vec<PathBuf>,
+    pub cameras: Vec<PlacedCamera>,
+    // What a lone model's file has, beyond what its objects know.
+    pub materials: Vec<graver_objparse::Material>,
+    pub nodes: Vec<Name>,
+    pub animations: Vec<Animation>,
+    pub unit: Option<Unit>,
 }
 
 /// How a file asks to be drawn.
@@ -31,18 +40,6 @@ pub(crate) struct Rendering {
 
 impl From<Scene> for Contents {
     fn from(scene: Scene) -> Self {
-        let (framing, rendering, warnings, files) = Default::default();
-        Self { scene, framing, size: [1024, 768], rendering, warnings, files }
-    }
-}
-
-impl Contents {
-    pub fn of_model(model: Model, up: Up) -> Self {
-        let mut contents = Self::from(Scene::default());
-        contents.framing = contents.framing.with_up(up.into());
-        contents.warnings = model.warnings().to_vec();
-        contents.files.clone_from(&model.0.source.files);
-        contents.scene.add(model);
-        contents
+        Self { scene, size: [1024, 768], ..Self::default() }
     }
 }

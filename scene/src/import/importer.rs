@@ -12,10 +12,10 @@ use graver_raster::Texture;
 use super::contents::Contents;
 #[cfg(feature = "file")]
 use super::file;
-use super::model::{ModelLoader, Overrides, Purpose, one_mesh};
-use super::texture_cache;
+use super::model::{ModelLoader, Overrides, Purpose, into_one_mesh, mtl_materials};
 use super::textures::Role;
-use crate::{Error, Format, Input, Model};
+use super::{choice, lone, texture_cache};
+use crate::{Error, Format, Input, Model, Warning};
 
 /// Loads models and scene files, from a path or any reader.
 ///
@@ -34,7 +34,8 @@ use crate::{Error, Format, Input, Model};
 #[derive(Clone, Copy, Default)]
 pub struct Importer<'a> {
     resolver: Option<&'a dyn Resolver>,
-    overrides: Overrides,
+    overrides: Overrides<'a>,
+    is_merged: bool,
 }
 
 impl fmt::Debug for Importer<'_> {
@@ -66,6 +67,44 @@ impl<'a> Importer<'a> {
         self
     }
 
+    /// Looks through one of a glTF file's own cameras, given its name or its number from 0. The
+    /// picture of a lone model takes that camera's shape. A file that has none gives a warning.
+    #[must_use]
+    pub fn with_camera(mut self, name_or_number: &'a str) -> Self {
+        self.overrides.camera = Some(name_or_number);
+        self
+    }
+
+    /// Poses a glTF file by one of its animations, given its name or its number from 0, in place
+    /// of its rest pose and of a scene file's `animation`. A file that has none gives a warning.
+    #[must_use]
+    pub fn with_animation(mut self, name_or_number: &'a str) -> Self {
+        self.overrides.animation = Some(name_or_number);
+        self
+    }
+
+    /// Sets the time of that pose, which is 0 at first. Alone, it chooses the first animation.
+    #[must_use]
+    pub fn with_time(mut self, seconds: f64) -> Self {
+        self.overrides.time = Some(seconds);
+        self
+    }
+
+    /// Makes a lone model one object of its document, as a decal needs. Otherwise each mesh that
+    /// a node places is an object, and copies share their memory.
+    #[must_use]
+    pub fn with_merged(self, is_merged: bool) -> Self {
+        Self { is_merged, ..self }
+    }
+
+    /// Sets how many bytes the compressed parts of a model may unpack to. It is 4 GiB at first,
+    /// and at most.
+    #[must_use]
+    pub fn with_unpack_limit(mut self, bytes: u64) -> Self {
+        self.overrides.unpack_limit = Some(bytes);
+        self
+    }
+
     fn loader(&self, purpose: Purpose) -> ModelLoader<'a> {
         ModelLoader::new(self.resolver(), self.overrides, purpose)
     }
@@ -75,21 +114,31 @@ impl<'a> Importer<'a> {
         self.resolver.unwrap_or_else(|| &*DISK)
     }
 
-    /// Loads an OBJ or STL file, ready to draw.
+    /// Loads a model in any format, ready to draw. All that its nodes place becomes one mesh.
     ///
     /// Missing normals are computed. A missing MTL file or texture is a warning.
     pub fn model<'i>(&self, input: impl Into<Input<'i>>) -> Result<Model, Error> {
         let input = input.into();
-        let name = input.name().to_owned();
-        self.loader(Purpose::Drawing).model(self.asset(input)?).map_err(|error| error.at(&*name))
+        let (name, format) = (input.name().to_owned(), input.format()?);
+        let (asset, _) = self.posed(input)?;
+        self.loader(Purpose::Drawing).model(asset, format).map_err(|error| error.at(&*name))
     }
 
     /// Reads a model's arrays and materials as they are, to edit, convert or hand to a GPU.
     pub fn asset<'i>(&self, input: impl Into<Input<'i>>) -> Result<Asset, Error> {
-        input.into().into_asset(self.loader(Purpose::Measuring).reader())
+        Ok(self.posed(input.into())?.0)
     }
 
-    /// Reads an OBJ or STL file as `objparse`'s arrays. [`asset`](Self::asset) suits every format.
+    /// Also returns a warning if there was no animation to take a pose from.
+    fn posed(&self, input: Input<'_>) -> Result<(Asset, Option<Warning>), Error> {
+        let (name, Overrides { animation, time, .. }) = (input.name().to_owned(), self.overrides);
+        let mut asset = input.into_asset(self.loader(Purpose::Measuring).reader())?;
+        let warning = choice::pose(&mut asset, animation, time, &name);
+        Ok((asset, warning.map_err(|error| error.at(&*name))?))
+    }
+
+    /// Reads a model in any format as `objparse`'s arrays, with each mesh where its nodes place it.
+    /// [`asset`](Self::asset) keeps more, and has the warnings of formats other than OBJ.
     ///
     /// An STL file gives positions, joined where they are equal, and triangles.
     pub fn mesh<'i>(&self, input: impl Into<Input<'i>>) -> Result<graver_objparse::Mesh, Error> {
@@ -98,11 +147,22 @@ impl<'a> Importer<'a> {
             let loader = Loader::default().with_resolver(self.resolver()).with_name(input.name());
             return Ok(loader.read(input.open()?)?);
         }
-        let [read] = one_mesh(self.asset(input)?.meshes)?;
+        let (name, format) = (input.name().to_owned(), input.format()?);
+        let mut asset = self.asset(input)?;
+        let read = into_one_mesh(&mut asset).map_err(|error| error.at(&*name))?;
         let mut mesh = graver_objparse::Mesh::default();
-        mesh.positions = read.positions;
-        mesh.triangles = read.triangles;
-        mesh.position_count = read.position_count;
+        (mesh.origin, mesh.positions, mesh.position_count) =
+            (read.origin, read.positions, read.position_count);
+        (mesh.normals, mesh.uvs, mesh.colors) = (read.normals, read.uvs, read.colors);
+        (mesh.missing_normals, mesh.missing_uvs) = (read.missing_normals, read.missing_uvs);
+        (mesh.triangles, mesh.lines, mesh.points) = (read.triangles, read.lines, read.points);
+        for read in read.parts.into_iter().filter(|_| format != Format::Stl) {
+            let mut part = graver_objparse::Part::default();
+            (part.material, part.triangles) = (read.material, read.triangles);
+            (part.lines, part.points) = (read.lines, read.points);
+            mesh.parts.push(part);
+        }
+        (mesh.materials, mesh.files) = (mtl_materials(&asset, format)?, asset.files);
         Ok(mesh)
     }
 
@@ -138,14 +198,23 @@ impl<'a> Importer<'a> {
             #[cfg(not(feature = "file"))]
             return Err(Error::invalid("scene files need graver-scene's `file` feature").at(&*name));
         }
-        let asset = self.asset(input)?;
-        let up = asset.up;
-        Ok(Contents::of_model(loader.model(asset).map_err(|error| error.at(&*name))?, up))
+        let (format, located) = (input.format()?, |error: Error| error.at(&*name));
+        let (asset, warning) = self.posed(input)?;
+        let mut contents =
+            lone::contents(asset, format, self.is_merged, &mut loader).map_err(located)?;
+        contents.warnings.extend(warning);
+        if let Some(camera) = self.overrides.camera
+            && let Some(aspect) = contents.look_through(camera, &name).map_err(located)?
+        {
+            contents.size[0] =
+                (f64::from(contents.size[1]) * aspect.clamp(0.125, 8.0)).round() as u32;
+        }
+        Ok(contents)
     }
 }
 
 impl Model {
-    /// Loads an OBJ or STL file and the files that it names. [`Importer`] has the options.
+    /// Loads a model in any format, and the files that it names. [`Importer`] has the options.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         Importer::default().model(path)
     }

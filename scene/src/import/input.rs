@@ -19,26 +19,40 @@ pub enum Format {
     Stl,
     /// A TOML scene file, which needs the `file` feature.
     Scene,
+    /// glTF 2.0, as JSON or as GLB, which needs the `gltf` feature.
+    Gltf,
+    /// PLY, binary or text, which needs the `ply` feature.
+    Ply,
+    /// 3MF, which needs the `3mf` feature.
+    ThreeMf,
 }
 
+const MODEL_FORMATS: [(Format, graver_formats::Format); 5] = [
+    (Format::Obj, graver_formats::Format::Obj),
+    (Format::Stl, graver_formats::Format::Stl),
+    (Format::Gltf, graver_formats::Format::Gltf),
+    (Format::Ply, graver_formats::Format::Ply),
+    (Format::ThreeMf, graver_formats::Format::ThreeMf),
+];
+
 impl Format {
-    /// Tells the format by the extension: `.obj`, `.stl` or `.toml`, in any letter case.
+    /// Tells the format by the extension, in any letter case. A scene file's is `.toml`.
     pub fn of(path: impl AsRef<Path>) -> Option<Self> {
-        match path.as_ref().extension()?.to_ascii_lowercase().to_str()? {
-            "obj" => Some(Self::Obj),
-            "stl" => Some(Self::Stl),
-            "toml" => Some(Self::Scene),
-            _ => None,
+        if path.as_ref().extension()?.eq_ignore_ascii_case("toml") {
+            return Some(Self::Scene);
         }
+        let format = graver_formats::Format::of(path)?;
+        MODEL_FORMATS.into_iter().find(|it| it.1 == format).map(|it| it.0)
+    }
+
+    /// Returns its usual extension, without the dot.
+    pub fn extension(self) -> &'static str {
+        self.of_model().map_or("toml", graver_formats::Format::extension)
     }
 
     /// `None` for a scene file.
     pub(crate) fn of_model(self) -> Option<graver_formats::Format> {
-        match self {
-            Self::Obj => Some(graver_formats::Format::Obj),
-            Self::Stl => Some(graver_formats::Format::Stl),
-            Self::Scene => None,
-        }
+        MODEL_FORMATS.into_iter().find(|it| it.0 == self).map(|it| it.1)
     }
 }
 
@@ -68,7 +82,8 @@ impl<'a> Input<'a> {
     }
 
     pub(crate) fn format(&self) -> Result<Format, Error> {
-        let cause = "cannot tell what this is: the name must end in .obj, .stl or .toml";
+        let cause = "cannot tell what this is: \
+            the name must end in .obj, .stl, .gltf, .glb, .ply, .3mf or .toml";
         let cause = || unreadable_format(&self.name).unwrap_or_else(|| cause.into());
         self.format.ok_or_else(|| Error::invalid(cause()).at(self.name()))
     }
@@ -80,7 +95,7 @@ impl<'a> Input<'a> {
     }
 
     pub(crate) fn model_format(&self) -> Result<graver_formats::Format, Error> {
-        let cause = "this is a scene file, where an OBJ or STL model is needed";
+        let cause = "this is a scene file, where a model is needed";
         self.format()?.of_model().ok_or_else(|| Error::invalid(cause).at(self.name()))
     }
 
@@ -101,11 +116,7 @@ impl<'a> Input<'a> {
 /// Says what a model file is, if its extension is that of a common format which we do not read.
 pub(super) fn unreadable_format(path: &Path) -> Option<String> {
     let format = match path.extension()?.to_ascii_lowercase().to_str()? {
-        "gltf" => "a glTF",
-        "glb" => "a binary glTF (GLB)",
         "fbx" => "an FBX",
-        "ply" => "a PLY",
-        "3mf" => "a 3MF",
         "dae" => "a COLLADA",
         "step" | "stp" => "a STEP",
         "usd" | "usda" | "usdc" | "usdz" => "a USD",
@@ -113,7 +124,7 @@ pub(super) fn unreadable_format(path: &Path) -> Option<String> {
         _ => return None,
     };
     Some(format!(
-        "this is {format} file, which Graver does not read; export the model as OBJ or STL"
+        "this is {format} file, which Graver does not read; export the model as glTF, OBJ or STL"
     ))
 }
 

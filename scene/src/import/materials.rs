@@ -3,8 +3,8 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
-use graver_formats::{Asset, MapKind, Resolver};
-use graver_raster::Texture;
+use graver_formats::{AlphaMode, Asset, Filter, MapKind, Pbr, Resolver};
+use graver_raster::{Texture, Wrap};
 use nalgebra::Vector2;
 
 use super::texture_cache::TextureCache;
@@ -39,7 +39,9 @@ pub(super) fn convert(
     let mut uses: Vec<Use> = all.filter(|&it| seen.insert(it)).collect();
     let has_uvs = asset.meshes.iter().any(|mesh| !mesh.uvs.is_empty());
     if let Some(&(image, _)) = uses.first().filter(|_| !has_uvs) {
-        let cause = "the model has no texture coordinates (`vt`), so its textures are not drawn";
+        let hint = if asset.materials.iter().any(|it| it.mtl.is_some()) { " (`vt`)" } else { "" };
+        let cause =
+            format!("the model has no texture coordinates{hint}, so its textures are not drawn");
         warnings.push(Warning::new(&asset.images[image].place, cause));
         uses.clear();
     }
@@ -77,6 +79,8 @@ fn drawn_maps(material: &graver_formats::Material) -> [Option<DrawnMap<'_>>; 5] 
     ];
     let role = |map: &graver_formats::Map| match map.kind {
         MapKind::Color if is_cutout => Role::Cutout,
+        MapKind::Color if has_alpha(material) => Role::Color,
+        MapKind::Color | MapKind::Emissive if material.mtl.is_none() => Role::Opaque,
         MapKind::Opacity => Role::Opacity(map.channel),
         MapKind::Transparency => Role::Transparency(map.channel),
         MapKind::Normal => Role::Normal,
@@ -84,6 +88,32 @@ fn drawn_maps(material: &graver_formats::Material) -> [Option<DrawnMap<'_>>; 5] 
         _ => Role::Color,
     };
     maps.map(|map| map.map(|map| (map, role(map))))
+}
+
+/// Whether alpha has any effect on a material.
+pub(super) fn has_alpha(material: &graver_formats::Material) -> bool {
+    !matches!(material.alpha_mode, AlphaMode::Opaque | AlphaMode::Mask(..=0.0))
+}
+
+/// Phong's highlight for a physically based material: its colour and its exponent.
+fn highlight(pbr: &Pbr, color: [f32; 3]) -> ([f32; 3], f32) {
+    let dielectric = ((pbr.ior - 1.0) / (pbr.ior + 1.0)).powi(2) * pbr.specular_weight;
+    // Blinn's exponent is 2/α² − 2 (Walter et al., 2007), and Phong's a quarter of that.
+    let exponent = (0.5 / pbr.roughness.powi(4) - 0.5).clamp(1.0, 1e3);
+    // A tighter highlight gathers the same light into a smaller spot.
+    let gain = (0.25 * (exponent + 1.0)).min(12.0) * (1.0 - pbr.roughness.powi(4));
+    let reflectance = |at: usize| {
+        pbr.metallic * color[at] + (1.0 - pbr.metallic) * dielectric * pbr.specular_tint[at]
+    };
+    ([0, 1, 2].map(|at| (gain * reflectance(at)).min(1.0)), exponent)
+}
+
+fn wrap(wrap: graver_formats::Wrap) -> Wrap {
+    match wrap {
+        graver_formats::Wrap::Clamp => Wrap::Clamp,
+        graver_formats::Wrap::Mirror => Wrap::Mirror,
+        _ => Wrap::Repeat,
+    }
 }
 
 struct Converter<'a> {
@@ -105,13 +135,31 @@ impl Converter<'_> {
         let or_map = |value: Option<[f32; 3]>, map: &Option<Map>, otherwise| {
             Color::linear(value.unwrap_or(if map.is_some() { [1.0; 3] } else { otherwise }))
         };
+        // A mask's own opacity goes into its cutoff.
+        let (alpha, alpha_cutoff) = match source.alpha_mode {
+            _ if !has_alpha(source) => (1.0, None),
+            AlphaMode::Mask(cutoff) if cutoff > source.opacity => (0.0, None),
+            AlphaMode::Mask(cutoff) => (1.0, Some(cutoff / source.opacity)),
+            _ => (source.opacity, None),
+        };
+        let highlight = source.pbr.map(|pbr| highlight(&pbr, source.color.unwrap_or([1.0; 3])));
+        // Light that a lost map was to confine to a few spots would flood the whole surface.
+        let is_lost = source.pbr.is_some() && wanted[2].is_some() && emissive.is_none();
         let material = Material::default()
-            .with_color(or_map(source.color, &color, USUAL_COLOR).with_alpha(source.opacity))
-            .with_specular(or_map(source.specular, &specular, [0.0; 3]))
-            .with_shininess(source.shininess.unwrap_or(USUAL_SHININESS))
-            .with_emissive(or_map(source.emissive, &emissive, [0.0; 3]));
+            .with_color(or_map(source.color, &color, USUAL_COLOR).with_alpha(alpha))
+            .with_specular(or_map(
+                highlight.map(|it| it.0).or(source.specular),
+                &specular,
+                [0.0; 3],
+            ))
+            .with_shininess(
+                highlight.map(|it| it.1).or(source.shininess).unwrap_or(USUAL_SHININESS),
+            )
+            .with_emissive(or_map(source.emissive.filter(|_| !is_lost), &emissive, [0.0; 3]))
+            .with_unlit(source.is_unlit);
         let maps = Maps { color, specular, emissive, opacity, normal };
-        Material { name: Some(source.name.clone()), maps, ..material }
+        let (name, is_single_sided) = (Some(source.name.clone()), source.is_single_sided);
+        Material { name, is_single_sided, alpha_cutoff, maps, ..material }
     }
 
     /// `None` if none of its images could be loaded.
@@ -124,10 +172,13 @@ impl Converter<'_> {
             })
             .collect();
         let texture = tiles.first().map(|it| &it.1).or(self.textures.get(&(map.image, role)))?;
-        let mut made = Map::new(texture.clone())
-            .with_scale(map.scale)
-            .with_offset(map.offset)
-            .with_clamp(map.clamp);
+        let mut made = Map {
+            rotation: map.rotation,
+            is_on_second_uvs: map.uv_set == 1,
+            wraps: map.sampler.wrap.map(wrap),
+            is_pixelated: map.sampler.magnify == Filter::Nearest,
+            ..Map::new(texture.clone()).with_scale(map.scale).with_offset(map.offset)
+        };
         (made.gain, made.base) = match role {
             Role::Normal | Role::Bump(_) => (1.0, 0.0),
             // The texture holds opacity, where the file's numbers are about transparency.

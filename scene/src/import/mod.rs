@@ -1,11 +1,13 @@
 //! From files to models and scenes.
 
+pub mod choice;
 mod colors;
 pub mod contents;
 #[cfg(feature = "file")]
 mod file;
 pub mod importer;
 pub mod input;
+mod lone;
 mod materials;
 pub mod model;
 mod strays;

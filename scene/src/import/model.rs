@@ -1,4 +1,6 @@
-//! From an asset to a model.
+//! From an asset's meshes to models.
+
+use std::sync::Arc;
 
 use graver_formats::{Asset, ColorSpace, Reader, Resolver};
 use graver_geometry::{Aabb, CreaseAngle, Mesh, Smoothing};
@@ -6,7 +8,7 @@ use graver_geometry::{Aabb, CreaseAngle, Mesh, Smoothing};
 use super::texture_cache::TextureCache;
 use super::{colors, materials, strays};
 use crate::world::model::{ModelData, Part, Source, uv_bounds};
-use crate::{Error, Model, Warning};
+use crate::{Error, Format, Material, Model, Warning};
 
 /// What models are loaded for.
 #[derive(Clone, Copy, PartialEq)]
@@ -18,30 +20,50 @@ pub(crate) enum Purpose {
 
 /// What a caller or a scene file says in place of a model's own file.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Overrides {
+pub(super) struct Overrides<'a> {
     pub crease_angle: Option<CreaseAngle>,
     pub mtl_colors: Option<ColorSpace>,
+    pub camera: Option<&'a str>,
+    pub animation: Option<&'a str>,
+    pub time: Option<f64>,
+    pub unpack_limit: Option<u64>,
 }
 
 /// Makes the models of one import, which share their textures.
 pub(super) struct ModelLoader<'a> {
     pub resolver: &'a dyn Resolver,
     pub textures: TextureCache,
-    pub overrides: Overrides,
+    pub overrides: Overrides<'a>,
     purpose: Purpose,
 }
 
 impl<'a> ModelLoader<'a> {
-    pub fn new(resolver: &'a dyn Resolver, overrides: Overrides, purpose: Purpose) -> Self {
+    pub fn new(resolver: &'a dyn Resolver, overrides: Overrides<'a>, purpose: Purpose) -> Self {
         Self { resolver, textures: TextureCache::default(), overrides, purpose }
     }
 
     pub fn reader(&self) -> Reader<'a> {
         let reader = Reader::default().with_resolver(self.resolver);
+        let reader = self.overrides.unpack_limit.map_or(reader, |it| reader.with_unpack_limit(it));
         self.overrides.mtl_colors.map_or(reader, |space| reader.with_mtl_colors(space))
     }
 
-    pub fn model(&mut self, asset: Asset) -> Result<Model, Error> {
+    /// Makes one model of all that an asset's nodes place.
+    pub fn model(&mut self, mut asset: Asset, format: Format) -> Result<Model, Error> {
+        asset.meshes = vec![into_one_mesh(&mut asset)?];
+        let (mut models, source) = self.models(asset, format)?;
+        let mut model = models.remove(0);
+        let Source { position_count, uv_bounds, .. } = model.source;
+        model.source = Source { position_count, uv_bounds, ..source };
+        Ok(model.into())
+    }
+
+    /// Makes a model of each mesh, and returns what the file says of them all.
+    pub fn models(
+        &mut self,
+        mut asset: Asset,
+        format: Format,
+    ) -> Result<(Vec<ModelData>, Source), Error> {
         let mut warnings: Vec<Warning> = asset.warnings.iter().map(Warning::from).collect();
         let materials = match self.purpose {
             Purpose::Measuring => vec![None; asset.materials.len()],
@@ -49,8 +71,21 @@ impl<'a> ModelLoader<'a> {
                 materials::convert(&asset, &mut self.textures, self.resolver, &mut warnings)
             }
         };
-        let [mut mesh] = one_mesh(asset.meshes)?;
-        colors::convert(&mut mesh);
+        let meshes = std::mem::take(&mut asset.meshes).into_iter();
+        let models = meshes.map(|mesh| self.convert(mesh, &asset, &materials, format));
+        let models = models.collect::<Result<_, _>>()?;
+        let materials = mtl_materials(&asset, format)?;
+        Ok((models, Source { materials, warnings, files: asset.files, ..Source::default() }))
+    }
+
+    fn convert(
+        &self,
+        mut mesh: graver_formats::Mesh,
+        asset: &Asset,
+        materials: &[Option<Arc<Material>>],
+        format: Format,
+    ) -> Result<ModelData, Error> {
+        colors::convert(&mut mesh, asset);
         let mut bounds = Aabb::from_points(mesh.positions.iter().copied()).ok();
         if let Some(bounds) = bounds.as_mut().filter(|_| self.purpose == Purpose::Drawing) {
             strays::pull_in(&mut mesh, bounds);
@@ -71,32 +106,52 @@ impl<'a> ModelLoader<'a> {
             source: Source {
                 position_count: mesh.position_count,
                 uv_bounds: uv_bounds(&mesh.uvs, &mesh.missing_uvs),
-                materials: asset.materials.into_iter().filter_map(|it| it.mtl).collect(),
-                warnings,
-                files: asset.files,
+                ..Source::default()
             },
             mesh: Mesh::new(mesh.positions, mesh.triangles)?,
             normals: mesh.normals,
             uvs: mesh.uvs,
+            second_uvs: mesh.second_uvs,
+            tangents: mesh.tangents,
             colors: mesh.colors,
             lines: mesh.lines,
             points: mesh.points,
             parts: parts.collect(),
             ..ModelData::default()
         };
-        if self.purpose == Purpose::Drawing {
-            let smoothing = match self.overrides.crease_angle {
-                Some(angle) => Smoothing::default().with_crease_angle(angle),
-                None => Smoothing::default().with_groups(&mesh.smoothing_groups),
-            };
-            data.complete_normals(&mesh.missing_normals, smoothing)?;
+        // An OBJ file's points keep their fixed size, on which users' pictures rely.
+        if self.purpose == Purpose::Measuring
+            || (format != Format::Obj && data.prepare_cloud(&mesh.missing_normals)?)
+        {
+            return Ok(data);
         }
-        Ok(data.into())
+        let smoothing = match self.overrides.crease_angle {
+            Some(angle) => Smoothing::default().with_crease_angle(angle),
+            None => Smoothing::default().with_groups(&mesh.smoothing_groups),
+        };
+        data.complete_normals(&mesh.missing_normals, smoothing)?;
+        if format == Format::Gltf {
+            data.complete_tangents()?;
+        }
+        Ok(data)
     }
 }
 
-/// Takes the mesh of an asset that must have exactly one.
-pub(crate) fn one_mesh<T>(meshes: Vec<T>) -> Result<[T; 1], Error> {
-    let cause = format!("the model has {} meshes, where one is needed", meshes.len());
-    meshes.try_into().map_err(|_| Error::invalid(cause))
+/// Takes all that an asset's nodes place, as one mesh.
+pub(super) fn into_one_mesh(asset: &mut Asset) -> Result<graver_formats::Mesh, Error> {
+    if asset.nodes.is_empty() && asset.meshes.len() == 1 {
+        return Ok(asset.meshes.remove(0));
+    }
+    Ok(asset.merged_mesh().map_err(Error::invalid)?.into_owned())
+}
+
+/// The materials as `objparse` has them: an OBJ file's own, and any others converted.
+pub(super) fn mtl_materials(
+    asset: &Asset,
+    format: Format,
+) -> Result<Vec<graver_objparse::Material>, Error> {
+    if format == Format::Obj {
+        return Ok(asset.materials.iter().filter_map(|it| it.mtl.clone()).collect());
+    }
+    Ok(asset.to_mtl().map_err(Error::invalid)?.materials)
 }

@@ -63,7 +63,7 @@ pub(super) fn decode(bytes: &[u8], name: &Path, role: Role) -> Result<Arc<Textur
     let mut picture = decoder.decode()?;
     let is_clear = picture.pixels().as_chunks::<4>().0.iter().all(|pixel| pixel[3] == 0);
     // Programs that do not use the fourth channel leave it at zero. A sprite may be clear on purpose.
-    if is_clear && !is_artwork {
+    if (is_clear && !is_artwork) || role == Role::Opaque {
         picture.make_opaque();
     }
     Ok(IN_USE.share(key(is_clear), texture_of(&picture, role)?))
@@ -81,12 +81,14 @@ impl TextureCache {
         resolver: &dyn Resolver,
     ) -> Vec<Result<Arc<Texture>, Error>> {
         let key = |&(image, role): &(&Image, Role)| (image.path.clone(), role);
-        let new: Vec<_> = wanted.iter().filter(|it| !self.0.contains_key(&key(it))).collect();
-        let decoded = threads::map(&new, |(image, role)| {
+        let read = |(image, role): &(&Image, Role)| {
             let unreadable = |error| Error::unreadable(format_args!("`{}`", image.name), error);
             decode(&image.read(resolver).map_err(unreadable)?, &image.path, *role)
-        });
-        self.0.extend(new.into_iter().map(key).zip(decoded));
-        wanted.iter().map(|it| self.0[&key(it)].clone()).collect()
+        };
+        let textures =
+            threads::map(wanted, |it| self.0.get(&key(it)).cloned().unwrap_or_else(|| read(it)));
+        let files = wanted.iter().zip(&textures).filter(|(it, _)| it.0.embedded.is_none());
+        self.0.extend(files.map(|(it, texture)| (key(it), texture.clone())));
+        textures
     }
 }

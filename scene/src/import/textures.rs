@@ -13,6 +13,8 @@ const BUMP_DEPTH: f32 = 0.01;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Role {
     Color,
+    /// Colours whose alpha is to be ignored.
+    Opaque,
     /// The colours of a decal or a sprite. Only these follow the EXIF orientation.
     Artwork,
     /// Colours whose alpha the material names as its opacity.
@@ -34,7 +36,7 @@ impl Role {
 pub(super) fn texture_of(picture: &Picture, role: Role) -> Result<Texture, Error> {
     let (size, texels) = (picture.size(), picture.pixels().as_chunks::<4>().0);
     match role {
-        Role::Color | Role::Artwork | Role::Cutout => picture.to_texture(),
+        Role::Color | Role::Opaque | Role::Artwork | Role::Cutout => picture.to_texture(),
         Role::Opacity(channel) | Role::Transparency(channel) => {
             let has_alpha = || texels.iter().any(|texel| texel[3] < 255).then_some(Channel::Matte);
             let channel = channel.or_else(has_alpha);

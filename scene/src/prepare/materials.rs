@@ -15,6 +15,8 @@ pub(crate) struct PreparedMaterial {
     pub color: [f32; 4],
     /// Whether shading needs texture coordinates.
     pub has_maps: bool,
+    /// Whether it needs the model's tangents or second coordinates too.
+    pub has_detail: bool,
     pub has_vertex_colors: bool,
     /// Whether maps or vertex colours may take alpha below that of `color`.
     pub has_cutouts: bool,
@@ -37,6 +39,7 @@ struct Row {
     /// If false, `first` is the material of every part.
     has_one_for_each_part: bool,
     is_opaque: bool,
+    has_single_sided: bool,
 }
 
 impl PreparedMaterial {
@@ -50,6 +53,11 @@ impl PreparedMaterial {
         Self {
             color: color.premultiplied(),
             has_maps: source.maps.any(),
+            has_detail: model.is_some_and(|model| {
+                let is_on_second = source.maps.iter().any(|map| map.is_on_second_uvs);
+                (is_on_second && !model.second_uvs.is_empty())
+                    || (source.maps.normal.is_some() && !model.tangents.is_empty())
+            }),
             has_vertex_colors,
             has_cutouts: source.maps.has_cutouts()
                 || model.is_some_and(|model| model.has_translucent_colors),
@@ -59,6 +67,11 @@ impl PreparedMaterial {
 
     pub fn is_opaque(&self) -> bool {
         self.color[3] >= 1.0 && !self.has_cutouts
+    }
+
+    /// Whether it is anywhere between opaque and absent, so that its faces must be sorted.
+    pub fn is_blended(&self) -> bool {
+        self.color[3] < 1.0 || (self.has_cutouts && self.source.alpha_cutoff.is_none())
     }
 }
 
@@ -92,7 +105,8 @@ impl MaterialTable {
         self.materials.extend(materials);
         let added = &self.materials[first..];
         let is_opaque = added.iter().all(PreparedMaterial::is_opaque);
-        Row { first, has_one_for_each_part: added.len() > 1, is_opaque }
+        let has_single_sided = added.iter().any(|it| it.source.is_single_sided);
+        Row { first, has_one_for_each_part: added.len() > 1, is_opaque, has_single_sided }
     }
 
     fn bound_see_through(&mut self, row: Row, model: &ModelData) {
@@ -114,6 +128,11 @@ impl MaterialTable {
     pub fn get(&self, object: u32, part: usize) -> &PreparedMaterial {
         let row = self.rows[object as usize];
         &self.materials[row.first + if row.has_one_for_each_part { part } else { 0 }]
+    }
+
+    #[inline]
+    pub fn has_single_sided(&self, object: u32) -> bool {
+        self.rows[object as usize].has_single_sided
     }
 
     /// Whether all of an object's parts stop every ray.

@@ -30,7 +30,7 @@ impl Shading<'_> {
     pub fn shade(
         &self,
         surface: &Surface,
-        coords: Option<&TexCoords>,
+        coords: Option<&TexCoords<'_>>,
         visibility: Option<&LightVisibility<'_>>,
     ) -> Float4 {
         let point = self.point(surface, coords);
@@ -44,7 +44,7 @@ impl Shading<'_> {
     }
 
     #[inline(always)]
-    fn point(&self, surface: &Surface, coords: Option<&TexCoords>) -> ShadingPoint {
+    fn point(&self, surface: &Surface, coords: Option<&TexCoords<'_>>) -> ShadingPoint {
         let (material, position) = (&*self.material.source, surface.position);
         let to_eye = self.camera.to_eye(position);
         let mut normal = unit_or(surface.normal, to_eye);
@@ -54,6 +54,9 @@ impl Shading<'_> {
         let [specular, emissive] = in_memory(&mut colors);
         if let Some(coords) = coords {
             base *= material.maps.tint(coords, self.filter);
+        }
+        if let Some(cutoff) = material.alpha_cutoff {
+            base = base.w.ge(cutoff).select(base / base.w, Float4::splat([0.0; 4]));
         }
         if !self.decals.is_empty() {
             base = self.with_decals(base, position, normal);
@@ -87,8 +90,12 @@ impl Shading<'_> {
 
     /// The opacity that maps and vertex colours give, without that of the base colour.
     #[inline(always)]
-    pub fn coverage(&self, vertex_alpha: Float, coords: &TexCoords) -> Float {
-        vertex_alpha * self.material.source.maps.tint(coords, self.filter).w
+    pub fn coverage(&self, vertex_alpha: Float, coords: &TexCoords<'_>) -> Float {
+        let alpha = vertex_alpha * self.material.source.maps.tint(coords, self.filter).w;
+        match self.material.source.alpha_cutoff {
+            Some(cutoff) => alpha.ge(cutoff).select(Float::splat(1.0), Float::splat(0.0)),
+            None => alpha,
+        }
     }
 }
 

@@ -14,10 +14,19 @@ pub(crate) struct Surface {
 
 /// Texture coordinates, and how they and the position change for a step right and a step down.
 #[derive(Clone, Copy)]
-pub(crate) struct TexCoords {
+pub(crate) struct TexCoords<'a> {
     pub uv: Float2,
     pub uv_steps: [Float2; 2],
     pub position_steps: [Float3; 2],
+    pub detail: Option<&'a Detail>,
+}
+
+/// What few materials need.
+pub(crate) struct Detail {
+    /// The second texture coordinates, and their two steps.
+    pub second_uv: [Float2; 3],
+    /// With the sign of the bitangent, for the side that the eye sees. It is zero if there is none.
+    pub tangent: Float4,
 }
 
 /// A surface after its maps and decals: all that a material model reads.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use graver_objparse::Name;
-use graver_raster::Texture;
+use graver_raster::{Texture, Wrap};
 
 use super::tiles::Tiles;
 use crate::Color;
@@ -34,6 +34,10 @@ pub struct Material {
     pub(crate) shininess: f32,
     pub(crate) emissive: Color,
     pub(crate) unlit: bool,
+    /// Whether the eye sees only the fronts of faces. Their backs still cast shadows.
+    pub(crate) is_single_sided: bool,
+    /// If set, the surface is opaque where its alpha is at least this, and absent elsewhere.
+    pub(crate) alpha_cutoff: Option<f32>,
     pub(crate) maps: Maps,
 }
 
@@ -63,8 +67,12 @@ pub(crate) struct Maps {
 pub struct Map {
     pub(crate) texture: Arc<Texture>,
     pub(crate) scale: [f32; 2],
+    /// In radians, counter-clockwise, between the scale and the offset.
+    pub(crate) rotation: f32,
     pub(crate) offset: [f32; 2],
-    pub(crate) clamp: bool,
+    pub(crate) is_on_second_uvs: bool,
+    pub(crate) wraps: [Wrap; 2],
+    pub(crate) is_pixelated: bool,
     /// If there are any, they take the place of `texture`.
     pub(crate) tiles: Option<Arc<Tiles>>,
     /// What the texture's values are multiplied by, and what is then added.
@@ -78,8 +86,11 @@ impl Map {
         Self {
             texture,
             scale: [1.0; 2],
+            rotation: 0.0,
             offset: [0.0; 2],
-            clamp: false,
+            is_on_second_uvs: false,
+            wraps: [Wrap::Repeat; 2],
+            is_pixelated: false,
             tiles: None,
             gain: 1.0,
             base: 0.0,
@@ -105,7 +116,7 @@ impl Map {
     /// Clamps the coordinates to the texture's edge. Otherwise the texture repeats.
     #[must_use]
     pub fn with_clamp(self, clamp: bool) -> Self {
-        Self { clamp, ..self }
+        Self { wraps: [if clamp { Wrap::Clamp } else { Wrap::Repeat }; 2], ..self }
     }
 }
 
@@ -119,6 +130,8 @@ impl Default for Material {
             shininess: 24.0,
             emissive: Color::BLACK,
             unlit: false,
+            is_single_sided: false,
+            alpha_cutoff: None,
             maps: Maps::default(),
         }
     }
@@ -203,9 +216,13 @@ impl Material {
 }
 
 impl Maps {
-    pub fn any(&self) -> bool {
+    pub fn iter(&self) -> impl Iterator<Item = &Map> {
         let plain = [&self.color, &self.specular, &self.emissive, &self.opacity];
-        plain.iter().any(|map| map.is_some()) || self.normal.is_some()
+        plain.into_iter().flatten().chain(self.normal.as_ref().map(|it| &it.0))
+    }
+
+    pub fn any(&self) -> bool {
+        self.iter().next().is_some()
     }
 
     /// Whether a map may cut holes in the surface, as in a leaf.

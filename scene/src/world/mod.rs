@@ -1,8 +1,10 @@
 //! What a scene is made of. Nothing here knows of files, cameras or renderers.
 
 pub mod builder;
+pub mod cloud;
 pub mod decal;
 pub mod derived;
+mod frames;
 pub mod light;
 pub mod material;
 pub mod model;

@@ -8,6 +8,7 @@ use std::sync::{Arc, OnceLock};
 use graver_geometry::{Aabb, Bvh, Mesh, Smoothing, Tessellation};
 use nalgebra::{Point3, Vector3};
 
+use super::cloud::Patch;
 use crate::{Error, Material, Warning, threads};
 
 /// Triangles, lines and points with their materials.
@@ -34,6 +35,9 @@ pub(crate) struct ModelData {
     pub normals: Vec<[f32; 3]>,
     /// Empty, or one for each vertex.
     pub uvs: Vec<[f32; 2]>,
+    pub second_uvs: Vec<[f32; 2]>,
+    /// Empty, or one for each vertex, with the sign of its bitangent. It is zero if nothing needs it.
+    pub tangents: Vec<[f32; 4]>,
     /// Empty, or one for each vertex: linear and premultiplied.
     pub colors: Vec<[f32; 4]>,
     pub has_translucent_colors: bool,
@@ -41,6 +45,8 @@ pub(crate) struct ModelData {
     pub has_triangle_colors: bool,
     pub lines: Vec<[u32; 2]>,
     pub points: Vec<u32>,
+    /// Empty unless the model is a point cloud that is drawn as a surface. They tile its vertices.
+    pub patches: Vec<Patch>,
     /// In the order of their triangles, which they tile.
     pub parts: Vec<Part>,
     pub bounds: Option<Aabb>,
@@ -179,56 +185,6 @@ impl ModelData {
         };
         !self.has_lines_or_points() && !self.mesh.triangles().iter().any(has_area)
     }
-
-    /// Computes every normal if there are none, or else those of the `missing` vertices.
-    pub fn complete_normals(
-        &mut self,
-        missing: &[u32],
-        smoothing: Smoothing<'_>,
-    ) -> Result<(), Error> {
-        let given = std::mem::take(&mut self.normals);
-        if !given.is_empty() {
-            self.wind_as(&given)?;
-            if missing.is_empty() {
-                self.normals = given;
-                return Ok(());
-            }
-        }
-        let computed = self.mesh.shading_normals(smoothing);
-        let (mut positions, _) = std::mem::take(&mut self.mesh).into_parts();
-        let splits = &computed.sources[positions.len()..];
-        append_copies(&mut positions, splits);
-        append_copies(&mut self.uvs, splits);
-        append_copies(&mut self.colors, splits);
-        self.normals = computed.normals;
-        if !given.is_empty() {
-            for (normal, source) in self.normals.iter_mut().zip(&computed.sources) {
-                if missing.binary_search(source).is_err() {
-                    *normal = given[*source as usize];
-                }
-            }
-        }
-        self.mesh = Mesh::new(positions, computed.triangles)?;
-        Ok(())
-    }
-
-    /// Turns over the triangles whose winding contradicts their normals.
-    ///
-    /// Shading flips the normal on a back face, which would light such triangles from behind.
-    fn wind_as(&mut self, normals: &[[f32; 3]]) -> Result<(), Error> {
-        let (positions, mut triangles) = std::mem::take(&mut self.mesh).into_parts();
-        threads::for_each_chunk(&mut triangles, 1 << 14, |_, chunk| {
-            for triangle in chunk {
-                let [a, b, c] = corners(&positions, *triangle).map(Vector3::cast::<f64>);
-                let given: Vector3<f32> = corners(normals, *triangle).iter().sum();
-                if (b - a).cross(&(c - a)).dot(&given.cast()) < 0.0 {
-                    triangle.swap(1, 2);
-                }
-            }
-        });
-        self.mesh = Mesh::new(positions, triangles)?;
-        Ok(())
-    }
 }
 
 /// The values at a triangle's three vertices.
@@ -245,13 +201,4 @@ pub(crate) fn uv_bounds(uvs: &[[f32; 2]], missing: &[u32]) -> Option<[[f32; 2]; 
     let given = (0..).zip(uvs).filter(|(vertex, _)| missing.binary_search(vertex).is_err());
     let bounds = Aabb::from_points(given.map(|(_, &[u, v])| [u, v, 0.0])).ok()?;
     Some([bounds.min().xy().into(), bounds.max().xy().into()])
-}
-
-fn append_copies<T: Copy>(values: &mut Vec<T>, sources: &[u32]) {
-    if !values.is_empty() {
-        values.reserve_exact(sources.len());
-        for &source in sources {
-            values.push(values[source as usize]);
-        }
-    }
 }

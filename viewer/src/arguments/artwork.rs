@@ -105,6 +105,10 @@ impl ArtworkFlags {
     pub fn files(&self) -> impl Iterator<Item = PathBuf> {
         self.image.iter().chain(&self.font).filter(|path| path.is_file()).cloned()
     }
+
+    pub fn is_given(&self) -> bool {
+        self.text.is_some() || self.image.is_some()
+    }
 }
 
 fn read_picture(image: &Path) -> Result<Picture, Failure> {

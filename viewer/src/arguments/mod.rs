@@ -79,7 +79,7 @@ pub enum Command {
 #[derive(Debug, Args)]
 #[group(required = true, multiple = false)]
 pub struct OneInput {
-    /// An .obj, .stl or .toml file, or - for OBJ text on standard input
+    /// An .obj, .stl, .gltf, .glb, .ply, .3mf or .toml file, or - for OBJ text on standard input
     input: Option<PathBuf>,
     /// Use a built-in demo as the input
     #[arg(long, value_name = "NAME")]
@@ -108,14 +108,16 @@ pub struct View {
 
 #[derive(Debug, Args)]
 pub struct Render {
-    /// .obj, .stl or .toml files, folders to search for models, or - for OBJ on standard input
+    /// .obj, .stl, .gltf, .glb, .ply, .3mf or .toml files, folders to search for models, or - for
+    /// OBJ on standard input
     #[arg(value_name = "INPUT", required_unless_present = "demo", conflicts_with = "demo")]
     pub inputs: Vec<PathBuf>,
     /// Use a built-in demo as the input
     #[arg(long, value_name = "NAME")]
     pub demo: Option<Demo>,
     /// A .png, .jpg, .webp, .bmp, .tga, .tiff, .gif or .npy file, a folder, or - for PNG on
-    /// standard output. {model}, {folder}, {frame} and {pass} are filled in [default: {model}.png]
+    /// standard output. {model}, {name}, {folder}, {frame} and {pass} are filled in
+    /// [default: {model}.png]
     #[arg(long, short, value_name = "OUT")]
     pub output: Option<PathBuf>,
     /// Turn the model through N frames: to a .gif, or to a file each with {frame}
@@ -164,9 +166,9 @@ pub struct Info {
 #[derive(Debug, Args)]
 #[command(mut_group("artwork", |group| group.required(true)))]
 pub struct Carve {
-    /// A closed .obj or .stl mesh, or - for OBJ text on standard input
+    /// A closed model in any format, or - for OBJ text on standard input
     pub input: PathBuf,
-    /// An .stl file, or an .obj file with the cut faces in a material of their own
+    /// An .stl file, or a .3mf, .ply or .obj file with the cut faces in a colour of their own
     #[arg(long, short, value_name = "OUT")]
     pub output: PathBuf,
     /// How deep to cut, in model units [default: 2% of the model's size]
@@ -175,7 +177,7 @@ pub struct Carve {
     /// Raise the artwork rather than cut it in
     #[arg(long)]
     pub raise: bool,
-    /// The model's up axis [default: +y; +z for STL]
+    /// The model's up axis [default: +y; +z for STL and 3MF]
     #[arg(long, value_name = "AXIS", allow_hyphen_values = true)]
     pub up: Option<Axis>,
     #[command(flatten)]

@@ -30,7 +30,7 @@ pub struct PictureFlags {
     /// Samples in each pixel, for smooth edges: 1 or 4 [default: 4]
     #[arg(long, value_name = "N", value_parser = values::samples)]
     samples: Option<Samples>,
-    /// The model's up axis, which moves the camera [default: +y; +z for STL]
+    /// The model's up axis, which moves the camera [default: +y; +z for STL and 3MF]
     #[arg(long, value_name = "AXIS", allow_hyphen_values = true)]
     up: Option<Axis>,
     /// Draw the triangles' edges on top
@@ -45,7 +45,8 @@ pub struct PictureFlags {
     /// Show texels as sharp squares, for pixel art
     #[arg(long)]
     pixelated: bool,
-    /// The side of each point of a point cloud, up to 256 [default: 3, or more in a large picture]
+    /// The side of each point of a point cloud, up to 256 [default: enough to close its gaps; 3
+    /// in an OBJ file, or more in a large picture]
     #[arg(long, value_name = "PIXELS", value_parser = values::positive, allow_hyphen_values = true)]
     point_size: Option<f64>,
     /// Where a model has no normals, the sharpest bend that is smoothed; 0 is faceted [default: by
@@ -64,6 +65,12 @@ pub struct PictureFlags {
     /// Darken creases by ambient occlusion; selects the ray renderer
     #[arg(long)]
     occlusion: bool,
+    /// Pose a glTF model by this animation, by its name or its number from 0 [default: the rest pose]
+    #[arg(long, value_name = "NAME|N")]
+    animation: Option<String>,
+    /// The time of that pose; alone, it takes the first animation [default: 0]
+    #[arg(long, value_name = "SECONDS", value_parser = values::number, allow_hyphen_values = true)]
+    time: Option<f64>,
     #[command(flatten)]
     camera: CameraFlags,
     #[command(flatten)]
@@ -85,6 +92,9 @@ enum ColorSpaceName {
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Camera")]
 struct CameraFlags {
+    /// Start from one of a glTF file's own cameras, by its name or its number from 0
+    #[arg(long, value_name = "NAME|N")]
+    camera: Option<String>,
     /// Where the eye is [default: a three-quarter view that frames the model]
     #[arg(long, value_name = "X,Y,Z", value_parser = values::numbers::<3>, allow_hyphen_values = true)]
     camera_position: Option<[f64; 3]>,
@@ -139,7 +149,7 @@ impl PictureFlags {
         self.artwork.files().chain(self.texture.clone())
     }
 
-    pub fn importer<'a>(&self) -> Importer<'a> {
+    pub fn importer(&self) -> Importer<'_> {
         let space = self.mtl_colors.map(|name| match name {
             ColorSpaceName::Linear => ColorSpace::Linear,
             ColorSpaceName::Srgb => ColorSpace::Srgb,
@@ -147,6 +157,10 @@ impl PictureFlags {
         Importer::default()
             .given(self.crease_angle, Importer::with_crease_angle)
             .given(space, Importer::with_mtl_colors)
+            .given(self.camera.camera.as_deref(), Importer::with_camera)
+            .given(self.animation.as_deref(), Importer::with_animation)
+            .given(self.time, Importer::with_time)
+            .with_merged(self.artwork.is_given())
     }
 
     /// Overrides what the input says with the flags that were given. `texture` is `--texture`'s.

@@ -10,15 +10,17 @@ use indicatif::ProgressBar;
 use super::names::Names;
 use crate::arguments::{PassName, Render};
 use crate::loader::Loader;
-use crate::messages::Failure;
+use crate::messages::{Failure, Messages};
 use crate::output::{self, FileSet, Staged};
 use crate::overrides::Overrides;
 use crate::source::Source;
 
 /// What is the same for every input of a batch.
+#[derive(Clone, Copy)]
 pub struct Job<'a> {
     pub render: &'a Render,
     pub loader: &'a Loader<'a>,
+    pub messages: &'a Messages,
     pub names: &'a Names,
     pub overrides: &'a Overrides<'a>,
     /// What the rest of the batch reads, and the textures beside it.
@@ -59,7 +61,7 @@ impl Job<'_> {
     fn load(&self, source: &Source) -> Result<Turntable, Failure> {
         let failure = |error| Failure::loading(source.name(), &error);
         let document = self.loader.document(source).map_err(failure)?;
-        let document = self.overrides.apply(source, document, self.loader.messages)?;
+        let document = self.overrides.apply(source, document, self.messages)?;
         let own: FileSet = document.files.iter().map(AsRef::as_ref).chain(source.path()).collect();
         for path in self.names.all(source) {
             own.protect(&path).and(self.inputs.protect(&path))?;
@@ -70,7 +72,7 @@ impl Job<'_> {
         let turntable = Turntable { document, view, frames };
         let searched = (0..frames).step_by(frames.div_ceil(FRAMES_SEARCHED) as usize);
         let views: Vec<_> = searched.map(|frame| turntable.view_of(frame)).collect();
-        self.loader.messages.note_all(source.name(), || turntable.document.scene.notes(&views))?;
+        self.messages.note_all(source.name(), || turntable.document.scene.notes(&views))?;
         Ok(turntable)
     }
 
@@ -132,7 +134,7 @@ impl Job<'_> {
         }
         let cause = turntable.document.scene.why_blank(&turntable.view);
         let cause = cause.map_err(|error| Failure::loading(name, &error))?;
-        self.loader.messages.warn(name, format!("nothing shows in the picture: {cause}"))
+        self.messages.warn(name, format!("nothing shows in the picture: {cause}"))
     }
 
     /// With no path, it writes to standard output.

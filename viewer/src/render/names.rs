@@ -15,6 +15,7 @@ use crate::source::Source;
 enum Piece {
     Text(String),
     Model,
+    Name,
     Folder,
     Frame,
     Pass,
@@ -102,6 +103,7 @@ impl Names {
                     path.push("_".repeat(source.stem().len().max(1)));
                 }
                 Piece::Model => path.push(source.stem()),
+                Piece::Name => path.push(source.file_name()),
                 Piece::Folder => path.push(folder(source)),
                 Piece::Frame => path.push(format!("{frame:04}")),
                 Piece::Pass => path.push(pass.to_possible_value()?.get_name()),
@@ -147,12 +149,13 @@ fn parse(mut text: &str) -> Result<Vec<Piece>, Failure> {
         };
         let piece = match word {
             "model" => Piece::Model,
+            "name" => Piece::Name,
             "folder" => Piece::Folder,
             "frame" => Piece::Frame,
             "pass" => Piece::Pass,
             _ => {
                 return Err(Failure::usage(format!(
-                    "-o knows {{model}}, {{folder}}, {{frame}} and {{pass}}, not {{{word}}}"
+                    "-o knows {{model}}, {{name}}, {{folder}}, {{frame}} and {{pass}}, not {{{word}}}"
                 )));
             }
         };

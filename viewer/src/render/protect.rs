@@ -10,8 +10,8 @@ use crate::loader::Loader;
 use crate::output::{FileSet, folder_of};
 use crate::source::Source;
 
-/// The files that the models name, used or not, and the pictures that any material library names
-/// from near the `existing` outputs. No geometry is parsed.
+/// The files that the models name, used or not, and the pictures that any file names from
+/// near the `existing` outputs. No geometry is parsed.
 pub fn named_files(sources: &[Source], existing: &[PathBuf], loader: &Loader<'_>) -> FileSet {
     let models = sources.iter().filter(|source| source.path().is_some());
     let named = models.flat_map(|source| {
@@ -37,7 +37,10 @@ pub fn files_read(source: &Source, loader: &Loader<'_>) -> Vec<PathBuf> {
     let files = match source.path().and_then(Format::of) {
         None | Some(Format::Stl) => return Vec::new(),
         Some(Format::Scene) => loader.document(source).map(|document| document.files),
-        Some(_) => loader.import(source, |importer, input| Ok(importer.asset(input)?.files)),
+        Some(Format::Obj) => {
+            loader.import(source, |importer, input| Ok(importer.asset(input)?.files))
+        }
+        Some(_) => loader.import(source, |importer, input| importer.named_files(input)),
     };
     files.unwrap_or_default()
 }

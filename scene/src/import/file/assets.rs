@@ -9,10 +9,11 @@ use graver_formats::Image;
 use graver_raster::Texture;
 use toml::Spanned;
 
-use super::schema;
+use super::schema::{self, Choice};
 use super::text::Text;
+use crate::import::choice::{self, PlacedCamera};
 use crate::import::input::unreadable_format;
-use crate::import::model::ModelLoader;
+use crate::import::model::{ModelLoader, Overrides};
 use crate::import::texture_cache;
 use crate::import::textures::Role;
 use crate::world::decal::Decal;
@@ -23,13 +24,19 @@ pub(super) struct Assets<'a> {
     loader: ModelLoader<'a>,
     /// What each name led to.
     paths: HashMap<String, PathBuf>,
-    models: HashMap<PathBuf, Model>,
+    models: HashMap<ModelKey, (Model, Vec<PlacedCamera>)>,
     pub labels: HashMap<Label, Arc<Texture>>,
     /// Each decal on a model.
     pub decals: HashMap<DecalKey, Arc<Decal>>,
     pub warnings: Vec<Warning>,
+    pub notes: Vec<Warning>,
     pub files: Vec<PathBuf>,
+    /// The cameras of each object's model, in the scene's coordinates.
+    pub cameras: Vec<PlacedCamera>,
 }
+
+/// A model's file, its animation, and the bits of its time.
+type ModelKey = (PathBuf, Option<String>, Option<u64>);
 
 /// All that decides how a decal's text looks.
 #[derive(PartialEq, Eq, Hash)]
@@ -53,28 +60,47 @@ pub(super) struct DecalKey {
 
 impl<'a> Assets<'a> {
     pub fn new(text: Text<'a>, loader: ModelLoader<'a>) -> Self {
-        let (paths, models, labels, decals, warnings, files) = Default::default();
-        Self { text, loader, paths, models, labels, decals, warnings, files }
+        let (paths, models, labels, decals, warnings, notes, files, cameras) = Default::default();
+        Self { text, loader, paths, models, labels, decals, warnings, notes, files, cameras }
     }
 
-    pub fn model(&mut self, name: &Spanned<String>) -> Result<Model, Error> {
+    /// The model that an object names, in that object's pose, with its cameras.
+    pub fn model(
+        &mut self,
+        name: &Spanned<String>,
+        entry: &schema::Object,
+    ) -> Result<(Model, Vec<PlacedCamera>), Error> {
         { self.text }.within(name, |name| {
             let format = Format::of(name).filter(|&format| format != Format::Scene);
             let format = format.ok_or_else(|| {
                 let cause = unreadable_format(Path::new(name));
-                Error::malformed(cause.as_deref().unwrap_or("a model must be an .obj or .stl file"))
+                Error::malformed(
+                    cause
+                        .as_deref()
+                        .unwrap_or("a model must be an .obj, .stl, .gltf, .glb, .ply or .3mf file"),
+                )
             })?;
             let path = self.find(name)?;
-            if let Some(model) = self.models.get(&path) {
-                return Ok(model.clone());
+            let Overrides { animation, time, .. } = self.loader.overrides;
+            let animation =
+                animation.map(String::from).or(entry.animation.as_ref().map(Choice::text));
+            let time = time.or(entry.time.map(|it| it.0));
+            let key = (path.clone(), animation, time.map(f64::to_bits));
+            if let Some(known) = self.models.get(&key) {
+                return Ok(known.clone());
             }
             let reader = self.loader.resolver.open(&path).map_err(unreadable(name))?;
-            let asset = Input::new(&path, format, reader).into_asset(self.loader.reader())?;
-            let model = self.loader.model(asset).map_err(|error| error.at(&*path))?;
+            let mut asset = Input::new(&path, format, reader).into_asset(self.loader.reader())?;
+            // A caller's pose is for the models that have one, and the others may stand still.
+            let is_asked = entry.animation.is_some() || entry.time.is_some();
+            let warning = choice::pose(&mut asset, key.1.as_deref(), time, &path)?;
+            self.warnings.extend(warning.filter(|_| is_asked));
+            self.notes.extend(asset.notes.iter().map(Warning::from));
+            let cameras = PlacedCamera::all(&asset);
+            let model = self.loader.model(asset, format).map_err(|error| error.at(&*path))?;
             self.warnings.extend_from_slice(model.warnings());
             self.files.extend_from_slice(&model.0.source.files);
-            self.models.insert(path, model.clone());
-            Ok(model)
+            Ok(self.models.entry(key).or_insert((model, cameras)).clone())
         })
     }
 

@@ -30,11 +30,27 @@ pub(super) fn read(
 
     let mut contents = settings::contents(&file, text)?;
     loader.overrides = settings::overrides(&file, text, loader.overrides)?;
+    let chosen_camera = loader.overrides.camera;
     let mut assets = Assets::new(text, loader);
     objects::add_all(&file, &mut contents.scene, &mut assets)?;
     (contents.warnings, contents.files) = (assets.warnings, assets.files);
-    if let Some(camera) = file.camera.as_ref().filter(|_| !contents.scene.is_empty()) {
-        text.within(camera, |_| contents.framing.view(&contents.scene, contents.size))?;
+    (contents.notes, contents.cameras) = (assets.notes, assets.cameras);
+    if let Some(wanted) = chosen_camera {
+        contents.look_through(wanted, name).map_err(|error| error.at(name))?;
+    }
+    if let Some(camera) =
+        file.camera.as_ref().filter(|_| chosen_camera.is_none() || contents.cameras.is_empty())
+    {
+        text.within(camera, |camera| {
+            if let Some(choice) = &camera.name {
+                contents.look_through(&choice.text(), name)?;
+            }
+            contents.framing = settings::framing(camera, contents.framing.clone())?;
+            if !contents.scene.is_empty() {
+                contents.framing.view(&contents.scene, contents.size)?;
+            }
+            Ok(())
+        })?;
     }
     Ok(contents)
 }

@@ -77,7 +77,11 @@ fn object(
     let scaling = Matrix4::new_nonuniform_scaling(&entry.scale.map_or([1.0; 3], |it| it.0).into());
     let transform = (Rotation3::from_euler_angles(x, y, z).to_homogeneous() * scaling)
         .append_translation(&entry.translate.map_or([0.0; 3], |it| it.0).into());
+    let cameras_before = assets.cameras.len();
     let mut object = bare_object(entry, up, assets)?.with_transform(transform)?;
+    for (_, world) in assets.cameras[cameras_before..].iter_mut().flat_map(|it| &mut it.place) {
+        *world = transform * *world;
+    }
     if let Some(name) = &entry.material {
         let Some(material) = materials.get(name.get_ref().as_str()) else {
             let cause = format!(
@@ -102,6 +106,10 @@ fn bare_object(entry: &schema::Object, up: Axis, assets: &mut Assets<'_>) -> Res
         (
             entry.center.is_some() && entry.model.is_some(),
             "a model is moved by `translate`, not `center`",
+        ),
+        (
+            (entry.animation.is_some() || entry.time.is_some()) && entry.model.is_none(),
+            "`animation` and `time` are for a model",
         ),
     ];
     if let Some((_, cause)) = misplaced.iter().find(|(is_misplaced, _)| *is_misplaced) {
@@ -129,7 +137,11 @@ fn bare_object(entry: &schema::Object, up: Axis, assets: &mut Assets<'_>) -> Res
             let (origin, center) = split(PLANE_SIZE);
             Object::from(Plane::new(center, normal)?).with_origin(origin)
         }
-        (None, Some(name)) => assets.model(name)?.into(),
+        (None, Some(name)) => {
+            let (model, cameras) = assets.model(name, entry)?;
+            assets.cameras.extend(cameras);
+            model.into()
+        }
         _ => return Err(Error::malformed("an object needs either `shape` or `model`")),
     })
 }

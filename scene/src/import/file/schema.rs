@@ -67,6 +67,7 @@ pub enum MtlColors {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Camera {
+    pub name: Option<Choice>,
     pub position: Option<Triple>,
     pub focal_point: Option<Triple>,
     pub view_up: Option<Triple>,
@@ -111,6 +112,8 @@ pub struct Material {
 pub struct Object {
     pub shape: Option<Shape>,
     pub model: Option<Spanned<String>>,
+    pub animation: Option<Choice>,
+    pub time: Option<Number>,
     pub center: Option<Triple>,
     pub size: Option<Each<3>>,
     pub radius: Option<Positive>,
@@ -200,6 +203,23 @@ pub struct Sprite {
     pub order: i32,
     #[serde(default)]
     pub pixelated: bool,
+}
+
+/// One of a model's cameras or animations.
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "give a name in quotes, or a number from 0")]
+pub enum Choice {
+    Name(String),
+    Number(u32),
+}
+
+impl Choice {
+    pub fn text(&self) -> String {
+        match self {
+            Self::Name(name) => name.clone(),
+            Self::Number(number) => number.to_string(),
+        }
+    }
 }
 
 /// A string that names a `T`.

@@ -15,7 +15,7 @@ use crate::{Color, Error, Framing, Light, Scene};
 /// The ambient light of a file that gives only its colour.
 const AMBIENT: f32 = 0.2;
 
-/// Returns all but the objects and sprites.
+/// Returns all but the objects, the sprites and the camera.
 pub(super) fn contents(file: &schema::File, text: Text<'_>) -> Result<Contents, Error> {
     let lights = file.light.as_ref().map(|lights| {
         lights.iter().map(|entry| text.within(entry, light)).collect::<Result<Vec<_>, _>>()
@@ -32,20 +32,17 @@ pub(super) fn contents(file: &schema::File, text: Text<'_>) -> Result<Contents, 
         contents.size =
             text.within(resolution, |&size| crate::camera::view::viewport(size).map(|_| size))?;
     }
-    if let Some(camera) = &file.camera {
-        contents.framing = text.within(camera, framing)?;
-    }
     contents.framing = contents.framing.given(file.up.map(|it| it.0), Framing::with_up);
     contents.rendering = rendering(file, text)?;
     Ok(contents)
 }
 
 /// Fills in what the caller has not `given`.
-pub(super) fn overrides(
+pub(super) fn overrides<'a>(
     file: &schema::File,
     text: Text<'_>,
-    given: Overrides,
-) -> Result<Overrides, Error> {
+    given: Overrides<'a>,
+) -> Result<Overrides<'a>, Error> {
     let crease_angle = file.crease_angle.as_ref().map(|entry| {
         text.within(entry, |degrees| Ok(CreaseAngle::from_degrees(degrees.0 as f32)?))
     });
@@ -56,6 +53,7 @@ pub(super) fn overrides(
     Ok(Overrides {
         crease_angle: given.crease_angle.or(crease_angle.transpose()?),
         mtl_colors: given.mtl_colors.or(mtl_colors),
+        ..given
     })
 }
 
@@ -79,7 +77,8 @@ fn rendering(file: &schema::File, text: Text<'_>) -> Result<Rendering, Error> {
     Ok(Rendering { casts_rays, samples, edges, shadows, occlusion, pixelated, point_size })
 }
 
-fn framing(camera: &schema::Camera) -> Result<Framing, Error> {
+/// Lays the keys that are given over a framing.
+pub(super) fn framing(camera: &schema::Camera, start: Framing) -> Result<Framing, Error> {
     let depth_range = match (camera.near, camera.far) {
         (Some(near), Some(far)) => Some(near.0..far.0),
         (None, None) => None,
@@ -90,7 +89,7 @@ fn framing(camera: &schema::Camera) -> Result<Framing, Error> {
             "`view_height` is for an orthographic camera; use `view_angle`",
         ));
     }
-    Ok(Framing::default()
+    Ok(start
         .given(camera.position.map(|it| it.0), Framing::with_position)
         .given(camera.focal_point.map(|it| it.0), Framing::with_focal_point)
         .given(camera.view_up.map(|it| it.0), Framing::with_view_up)

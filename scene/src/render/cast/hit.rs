@@ -124,6 +124,10 @@ impl Hits {
     }
 }
 
+fn local_steps(instance: &Instance<'_>, steps: [[f32; 3]; 2]) -> [Vector3<f32>; 2] {
+    steps.map(|step| (instance.local_from_view * Vector3::from(step).push(0.0)).xyz())
+}
+
 fn sign(side: Side) -> f32 {
     if side == Side::Front { 1.0 } else { -1.0 }
 }
@@ -219,15 +223,14 @@ impl Hit {
 
     /// The texture coordinates here, and their change for each of two steps along the surface.
     pub fn uv(&self, instance: &Instance<'_>, steps: [[f32; 3]; 2]) -> [Vector2<f32>; 3] {
-        let steps =
-            steps.map(|step| (instance.local_from_view * Vector3::from(step).push(0.0)).xyz());
+        let steps = local_steps(instance, steps);
         let point = Point3::from(self.place);
         let differences = |uv_at: &dyn Fn(Point3<f32>) -> Vector2<f32>| {
             let uv = uv_at(point);
             [uv, uv_at(point + steps[0]) - uv, uv_at(point + steps[1]) - uv]
         };
         match &instance.object.shape {
-            Shape::Model(model) => self.mesh_uv(&model.0, steps),
+            Shape::Model(model) => self.mesh_uv(&model.0, &model.0.uvs, steps),
             Shape::Plane(plane) => differences(&|point| plane_uv(plane, point)),
             Shape::Box(aabb) => {
                 let face = Face::ALL.into_iter().find(|face| face.normal() == self.outward);
@@ -242,12 +245,36 @@ impl Hit {
         }
     }
 
-    fn mesh_uv(&self, model: &ModelData, steps: [Vector3<f32>; 2]) -> [Vector2<f32>; 3] {
-        if model.uvs.is_empty() {
+    /// The same for a model's second coordinates, or else its first.
+    pub fn second_uv(
+        &self,
+        instance: &Instance<'_>,
+        model: &ModelData,
+        steps: [[f32; 3]; 2],
+    ) -> [Vector2<f32>; 3] {
+        let uvs = if model.second_uvs.is_empty() { &model.uvs } else { &model.second_uvs };
+        self.mesh_uv(model, uvs, local_steps(instance, steps))
+    }
+
+    /// The tangent in view space, for the side that was hit, or zero.
+    pub fn tangent(&self, instance: &Instance<'_>, model: &ModelData) -> [f32; 4] {
+        if model.tangents.is_empty() {
+            return [0.0; 4];
+        }
+        instance.transform.tangent((self.blend(model, &model.tangents) * self.side).into())
+    }
+
+    fn mesh_uv(
+        &self,
+        model: &ModelData,
+        uvs: &[[f32; 2]],
+        steps: [Vector3<f32>; 2],
+    ) -> [Vector2<f32>; 3] {
+        if uvs.is_empty() {
             return [Vector2::zeros(); 3];
         }
         let [a, b, c] = self.corners(model, model.mesh.positions()).map(Vector3::cast::<f64>);
-        let [uv_a, uv_b, uv_c] = self.corners(model, &model.uvs);
+        let [uv_a, uv_b, uv_c] = self.corners(model, uvs);
         let normal = (b - a).cross(&(c - a));
         let dual = normal / normal.norm_squared();
         let (towards_b, towards_c) = ((c - a).cross(&dual), dual.cross(&(b - a)));
@@ -255,7 +282,7 @@ impl Hit {
             (uv_b - uv_a) * towards_b.dot(&step) as f32
                 + (uv_c - uv_a) * towards_c.dot(&step) as f32
         });
-        [self.blend(model, &model.uvs), right, down]
+        [self.blend(model, uvs), right, down]
     }
 
     /// The opacity that maps and vertex colours give here.
@@ -277,6 +304,7 @@ impl Hit {
             uv: Float2::splat(self.uv(instance, [[0.0; 3]; 2])[0].into()),
             uv_steps: [Float2::splat([0.0; 2]); 2],
             position_steps: [Float3::splat([0.0; 3]); 2],
+            detail: None,
         };
         shading.coverage(self.vertex_color(instance)[3].into(), &coords).lane(0)
     }

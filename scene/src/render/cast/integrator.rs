@@ -1,7 +1,7 @@
 //! The colours of a block of pixels.
 
 use graver_raster::{Float, Float2, Float3, Float4, LANES, Mask, vectorized};
-use nalgebra::Vector3;
+use nalgebra::{Vector2, Vector3};
 
 use super::blocks::Block;
 use super::hit::{Hit, Hits};
@@ -10,7 +10,8 @@ use super::shadows::{RayOrigin, Shadows};
 use super::trace::{Candidates, Tracer};
 use crate::render::instance::Instance;
 use crate::shade::lanes::in_memory;
-use crate::shade::surface::{Surface, TexCoords};
+use crate::shade::surface::{Detail, Surface, TexCoords};
+use crate::world::model::ModelData;
 
 /// The most see-through surfaces that one ray passes.
 const MOST_LAYERS: usize = 256;
@@ -128,9 +129,13 @@ impl<'a> Integrator<'a> {
                 .normals(group.gather(|hit| hit.flat_outward(model)) * group.hits.side),
             _ => surface.normal,
         };
+        let detail;
         let mut coords = None;
         if shading.material.has_maps {
-            coords = Some(group.coords(frame.camera.steps(surface.position, flat)));
+            let steps = frame.camera.steps(surface.position, flat);
+            detail =
+                model.filter(|_| shading.material.has_detail).map(|it| group.detail(it, steps));
+            coords = Some(TexCoords { detail: detail.as_ref(), ..group.coords(steps) });
         }
         let mut visibility = None;
         if let Some(shadows) = shadows {
@@ -162,12 +167,29 @@ impl Group<'_> {
     }
 
     #[inline(never)]
-    fn coords(&self, position_steps: [Float3; 2]) -> TexCoords {
-        let steps = |lane: usize| [position_steps[0].lane(lane), position_steps[1].lane(lane)];
-        let uvs: [_; LANES] =
-            std::array::from_fn(|lane| self.hit(lane).uv(self.instance, steps(lane)));
-        let [uv, right, down] =
-            [0, 1, 2].map(|which| Float2::from_fn(|lane| uvs[lane][which].into()));
-        TexCoords { uv, uv_steps: [right, down], position_steps }
+    fn coords(&self, position_steps: [Float3; 2]) -> TexCoords<'static> {
+        let [uv, right, down] = self.uvs(position_steps, |hit, steps| hit.uv(self.instance, steps));
+        TexCoords { uv, uv_steps: [right, down], position_steps, detail: None }
+    }
+
+    #[inline(never)]
+    fn detail(&self, model: &ModelData, position_steps: [Float3; 2]) -> Detail {
+        Detail {
+            second_uv: self
+                .uvs(position_steps, |hit, steps| hit.second_uv(self.instance, model, steps)),
+            tangent: Float4::from_fn(|lane| self.hit(lane).tangent(self.instance, model)),
+        }
+    }
+
+    #[inline(always)]
+    fn uvs(
+        &self,
+        [right, down]: [Float3; 2],
+        of_hit: impl Fn(&Hit, [[f32; 3]; 2]) -> [Vector2<f32>; 3],
+    ) -> [Float2; 3] {
+        let uvs: [_; LANES] = std::array::from_fn(|lane| {
+            of_hit(&self.hit(lane), [right.lane(lane), down.lane(lane)])
+        });
+        [0, 1, 2].map(|which| Float2::from_fn(|lane| uvs[lane][which].into()))
     }
 }

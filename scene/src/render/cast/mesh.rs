@@ -23,12 +23,11 @@ impl MeshQuery<'_> {
     #[inline(never)]
     pub fn keep_hits(&self, local: &RayPacket, lanes: Mask, hits: &mut Hits) {
         let (Some(rays), mut found) = (local.batch(lanes), [None; LANES]) else { return };
-        match self.passed {
-            None => self.model.bvh().closest_hits(&rays, &mut found),
-            Some(_) => self
-                .model
-                .bvh()
-                .closest_hits_where(&rays, &mut found, |lane, hit| self.is_ahead(lane, hit)),
+        let bvh = self.model.bvh();
+        if self.passed.is_none() && !self.materials.has_single_sided(self.object) {
+            bvh.closest_hits(&rays, &mut found);
+        } else {
+            bvh.closest_hits_where(&rays, &mut found, |lane, hit| self.counts(lane, hit));
         }
         if found.iter().all(Option::is_none) {
             return;
@@ -80,8 +79,7 @@ impl MeshQuery<'_> {
     fn prefer_coincident(&self, rays: &[Ray; LANES], found: &mut [Option<MeshHit>; LANES]) {
         self.model.bvh().any_hits_where(rays, &mut [false; LANES], |lane, hit| {
             let place = |hit: &MeshHit| (self.order(hit), hit.triangle);
-            if found[lane].is_some_and(|best| place(hit) < place(&best)) && self.is_ahead(lane, hit)
-            {
+            if found[lane].is_some_and(|best| place(hit) < place(&best)) && self.counts(lane, hit) {
                 found[lane] = Some(*hit);
             }
             false
@@ -94,6 +92,11 @@ impl MeshQuery<'_> {
 
     fn order(&self, hit: &MeshHit) -> f32 {
         self.layering.order(hit.t, hit.side == Side::Front, self.is_opaque(hit))
+    }
+
+    fn counts(&self, lane: usize, hit: &MeshHit) -> bool {
+        let material = || self.materials.get(self.object, self.model.part_of(hit.triangle));
+        (hit.side == Side::Front || !material().source.is_single_sided) && self.is_ahead(lane, hit)
     }
 
     /// Whether a hit comes after the layer that its ray has passed.

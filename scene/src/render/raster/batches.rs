@@ -38,7 +38,7 @@ fn cost(frame: &Frame<'_>, visible: &Visible) -> usize {
     let model = frame.scene.objects[visible.object as usize].shape.triangles(visible.side());
     let triangles = model.mesh.triangles().len();
     let is_sorted =
-        |(index, _): &(usize, _)| !frame.prepared.materials.get(visible.object, *index).is_opaque();
+        |(index, _): &(usize, _)| frame.prepared.materials.get(visible.object, *index).is_blended();
     let parts = model.parts.iter().enumerate();
     let sorted = parts.filter(is_sorted).map(|(_, part)| part.triangles.len()).sum();
     let counts = [

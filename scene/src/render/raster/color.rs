@@ -4,7 +4,6 @@ use graver_raster::{
     Blend, Compare, Draw, Filter, Pass, Rasterizer, SampleBuffer, Samples, Sprite, SpriteLayer,
     Target,
 };
-use nalgebra::Vector3;
 
 use super::batches;
 use super::drawable::{DrawPart, Drawable};
@@ -153,7 +152,7 @@ impl Job {
                 if part.shading.material.is_opaque() {
                     add_faces(&mut pass, part, draw)?;
                 } else if part.shading.material.color[3] >= 1.0 {
-                    pass.draw(TexturedShader { part, is_cutout: true }, draw)?;
+                    add_textured(&mut pass, TexturedShader { part, is_cutout: true }, draw)?;
                 }
             }
         }
@@ -174,9 +173,21 @@ impl Job {
 
 fn add_faces<'a>(pass: &mut Pass<'a>, part: &'a DrawPart<'_>, draw: Draw<'a>) -> Result<(), Error> {
     if part.shading.material.has_maps || part.shading.material.has_vertex_colors {
-        Ok(pass.draw(TexturedShader { part, is_cutout: false }, draw)?)
+        add_textured(pass, TexturedShader { part, is_cutout: false }, draw)
     } else {
         Ok(pass.draw(BasicShader(part), draw)?)
+    }
+}
+
+fn add_textured<'a>(
+    pass: &mut Pass<'a>,
+    shader: TexturedShader<'a>,
+    draw: Draw<'a>,
+) -> Result<(), Error> {
+    if shader.part.shading.material.has_detail {
+        Ok(pass.draw::<18, _, _>(shader, draw)?)
+    } else {
+        Ok(pass.draw::<12, _, _>(shader, draw)?)
     }
 }
 
@@ -186,10 +197,14 @@ fn add_lines<'a>(
     frame: &Frame<'_>,
     edges: bool,
 ) -> Result<(), Error> {
-    for draw in part.lines_and_points(frame) {
-        let shader =
-            LineShader { part, color: part.shading.material.color, has_vertex_colors: true };
-        pass.draw(shader, draw.with_blend(Blend::OVER))?;
+    let material = part.shading.material;
+    for draw in part.lines_and_points(frame).map(|draw| draw.with_blend(Blend::OVER)) {
+        // A scan's colours have their light in them. A cloud without any needs ours to show its form.
+        if part.model.patches.is_empty() || material.has_vertex_colors {
+            pass.draw(LineShader { part, color: material.color, has_vertex_colors: true }, draw)?;
+        } else {
+            pass.draw(BasicShader(part), draw)?;
+        }
     }
     if edges && part.drawable.has_edges() {
         let is_dark = part.shading.material.color[..3]
@@ -208,7 +223,7 @@ fn add_lines<'a>(
 fn back_to_front(parts: &[DrawPart<'_>], frame: &Frame<'_>) -> (Vec<u32>, Vec<[u32; 3]>) {
     let mut sorted = Vec::new();
     for (index, part) in
-        parts.iter().enumerate().filter(|(_, part)| !part.shading.material.is_opaque())
+        parts.iter().enumerate().filter(|(_, part)| part.shading.material.is_blended())
     {
         let keyed = |&triangle| (sorting_z(part, triangle, frame), index as u32, triangle);
         sorted.extend(part.triangles().iter().map(keyed));
@@ -227,7 +242,7 @@ fn sorting_z(part: &DrawPart<'_>, triangle: [u32; 3], frame: &Frame<'_>) -> f32 
     let sides = [(a, b), (b, c), (c, a)]
         .map(|(from, to)| ((to - from).norm_squared(), 0.5 * (from.z + to.z)));
     let z = sides.into_iter().max_by(|a, b| a.0.total_cmp(&b.0)).map_or(0.0, |side| side.1);
-    let to_eye = if frame.camera.is_parallel { Vector3::z() } else { -a };
+    let to_eye = part.to_eye(a.into());
     let is_back = ((b - a).cross(&(c - a)).dot(&to_eye) < 0.0) != transform.is_mirrored;
     if is_back { z - (z.abs() + frame.camera.breadth) * COINCIDENT } else { z }
 }

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use graver_raster::{Compare, Draw, Winding};
-use nalgebra::{Matrix4, Point3, Vector2};
+use graver_raster::{Compare, Cull, Draw, Winding};
+use nalgebra::{Matrix4, Point3, Vector2, Vector3};
 
 use super::plane;
 use crate::camera::transform::Transform;
@@ -11,6 +11,7 @@ use crate::render::film::pixel::Film;
 use crate::render::frame::{COINCIDENT, Frame, Visible};
 use crate::render::instance::Instance;
 use crate::shade::shading::Shading;
+use crate::world::cloud::Patch;
 use crate::world::model::{ModelData, Part};
 use crate::world::shape::Shape;
 use crate::world::tessellation::Tessellation;
@@ -97,6 +98,12 @@ impl<'a> DrawPart<'a> {
         ((self.drawable.clip_from_view * position.coords.push(1.0)).into(), position)
     }
 
+    /// The way from a point in view space to the eye, at any length.
+    #[inline(always)]
+    pub fn to_eye(&self, point: Point3<f32>) -> Vector3<f32> {
+        if self.shading.camera.is_parallel { Vector3::z() } else { -point.coords }
+    }
+
     pub fn triangles(&self) -> &'a [[u32; 3]] {
         &self.model.mesh.triangles()[self.part.triangles.clone()]
     }
@@ -114,6 +121,11 @@ impl<'a> DrawPart<'a> {
         let mirrored = self.drawable.transform.is_mirrored;
         Draw::triangles(self.vertices())
             .with_indices(indices)
+            .with_cull(if self.shading.material.source.is_single_sided {
+                Cull::Back
+            } else {
+                Cull::None
+            })
             .with_depth_test(Compare::Greater)
             .with_depth_bias(bias.x, bias.y)
             .with_back_depth_bias(back_bias.x, back_bias.y)
@@ -123,15 +135,30 @@ impl<'a> DrawPart<'a> {
     /// Draws of the part's lines and points, if it has any.
     pub fn lines_and_points(&self, frame: &Frame<'_>) -> impl Iterator<Item = Draw<'a>> + use<'a> {
         let lines = self.model.lines[self.part.lines.clone()].as_flattened();
-        let points = &self.model.points[self.part.points.clone()];
+        let patches = &self.model.patches;
+        let points =
+            if patches.is_empty() { &self.model.points[self.part.points.clone()] } else { &[] };
+        let of_patch = |it: &Patch| Draw::points(it.vertices.clone(), self.point_size(it, frame));
+        let patches: Vec<_> = patches.iter().map(of_patch).collect();
         let draws = [
             (Draw::lines(self.vertices(), 1.5 * frame.line_width()), lines),
             (Draw::points(self.vertices(), frame.point_size()), points),
         ];
         let draws = draws.into_iter().filter(|(_, indices)| !indices.is_empty());
-        draws.map(|(draw, indices)| {
-            draw.with_indices(indices).with_depth_test(Compare::GreaterEqual)
-        })
+        let draws = draws.map(|(draw, indices)| draw.with_indices(indices)).chain(patches);
+        draws.map(|draw| draw.with_depth_test(Compare::GreaterEqual))
+    }
+
+    /// The side in pixels at which a patch's points close up, unless another has been asked for.
+    fn point_size(&self, patch: &Patch, frame: &Frame<'_>) -> f32 {
+        const MOST_PIXELS: f32 = 256.0;
+        let Drawable { transform, clip_from_view, .. } = self.drawable;
+        let scale = transform.matrix.fixed_view::<3, 3>(0, 0).norm() / 3.0_f32.sqrt();
+        let depth = (-transform.point(patch.center).z).max(scale * patch.radius);
+        let w =
+            if frame.camera.is_parallel { clip_from_view.m44 } else { -clip_from_view.m43 * depth };
+        let pixels = scale * patch.side * clip_from_view.m22.abs() / w * 0.5 * frame.size[1] as f32;
+        frame.point_size.unwrap_or(pixels.min(MOST_PIXELS).max(frame.point_size()))
     }
 }
 

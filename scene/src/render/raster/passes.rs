@@ -197,8 +197,9 @@ impl Shader<12> for PassShader<'_> {
         self.discard_holes(&varyings, fragment);
         let surface = textured_surface(&varyings, fragment);
         let to_eye = self.part.shading.camera.to_eye(surface.position);
+        let has_normals = self.is_face || !self.part.model.patches.is_empty();
         let [u, v] =
-            to_octahedral(if self.is_face { unit_or(surface.normal, to_eye) } else { to_eye });
+            to_octahedral(if has_normals { unit_or(surface.normal, to_eye) } else { to_eye });
         Float4::new(u, v, -surface.position.z, f32::from_bits(self.number()))
     }
 

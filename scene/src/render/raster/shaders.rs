@@ -3,12 +3,13 @@
 use graver_raster::{Float, Float2, Float3, Float4, Fragment, Shader};
 
 use super::drawable::DrawPart;
-use crate::shade::surface::{Surface, TexCoords};
+use crate::shade::surface::{Detail, Surface, TexCoords};
 
 /// Position and normal: all that a part without maps or vertex colours needs.
 pub(super) struct BasicShader<'a>(pub &'a DrawPart<'a>);
 
-/// Position, normal, texture coordinates and vertex colour.
+/// Position, normal, texture coordinates and vertex colour: 12 varyings. A part that needs second
+/// coordinates and a tangent has 18.
 pub(super) struct TexturedShader<'a> {
     pub part: &'a DrawPart<'a>,
     /// Keeps only the wholly opaque fragments of a part that has holes. They write depth, so
@@ -27,7 +28,11 @@ impl DrawPart<'_> {
     #[inline(always)]
     fn basic_vertex(&self, index: usize) -> ([f32; 4], [f32; 6]) {
         let (clip, position) = self.position(index);
-        let normal = self.drawable.transform.normal(self.model.normals[index]);
+        let mut normal = self.drawable.transform.normal(self.model.normals[index]);
+        // A point has no back, and a cloud's normals may point either way.
+        if !self.model.patches.is_empty() && normal.dot(&self.to_eye(position)) < 0.0 {
+            normal = -normal;
+        }
         (clip, [position.x, position.y, position.z, normal.x, normal.y, normal.z])
     }
 
@@ -63,13 +68,14 @@ pub(super) fn textured_surface(varyings: &[Float; 12], fragment: &Fragment) -> S
 }
 
 #[inline(always)]
-pub(super) fn tex_coords(varyings: &[Float; 12], fragment: &Fragment) -> TexCoords {
+pub(super) fn tex_coords(varyings: &[Float; 12], fragment: &Fragment) -> TexCoords<'static> {
     let position = Float3::new(varyings[0], varyings[1], varyings[2]);
     let uv = Float2::new(varyings[6], varyings[7]);
     TexCoords {
         uv,
         uv_steps: [fragment.dx(uv), fragment.dy(uv)],
         position_steps: [fragment.dx(position), fragment.dy(position)],
+        detail: None,
     }
 }
 
@@ -92,6 +98,26 @@ impl Shader<6> for BasicShader<'_> {
     }
 }
 
+impl TexturedShader<'_> {
+    #[inline(always)]
+    fn color(
+        &self,
+        varyings: &[Float; 12],
+        detail: Option<&Detail>,
+        fragment: &Fragment,
+    ) -> Float4 {
+        let (shading, mut coords) = (&self.part.shading, None);
+        if shading.material.has_maps {
+            coords = Some(TexCoords { detail, ..tex_coords(varyings, fragment) });
+        }
+        let color = shading.shade(&textured_surface(varyings, fragment), coords.as_ref(), None);
+        if self.is_cutout {
+            fragment.discard(color.w.lt(0.999));
+        }
+        self.part.film.record(color)
+    }
+}
+
 impl Shader<12> for TexturedShader<'_> {
     #[inline(always)]
     fn vertex(&self, index: usize) -> ([f32; 4], [f32; 12]) {
@@ -100,14 +126,36 @@ impl Shader<12> for TexturedShader<'_> {
 
     #[inline(always)]
     fn fragment(&self, varyings: [Float; 12], fragment: &Fragment) -> Float4 {
-        let shading = &self.part.shading;
-        let coords =
-            if shading.material.has_maps { Some(tex_coords(&varyings, fragment)) } else { None };
-        let color = shading.shade(&textured_surface(&varyings, fragment), coords.as_ref(), None);
-        if self.is_cutout {
-            fragment.discard(color.w.lt(0.999));
-        }
-        self.part.film.record(color)
+        self.color(&varyings, None, fragment)
+    }
+
+    fn may_discard(&self) -> bool {
+        self.is_cutout
+    }
+}
+
+impl Shader<18> for TexturedShader<'_> {
+    #[inline(always)]
+    fn vertex(&self, index: usize) -> ([f32; 4], [f32; 18]) {
+        let (DrawPart { model, drawable, .. }, mut varyings) = (self.part, [0.0; 18]);
+        let (clip, usual) = self.part.textured_vertex(index);
+        let tangent =
+            model.tangents.get(index).map_or([0.0; 4], |&it| drawable.transform.tangent(it));
+        varyings[..12].copy_from_slice(&usual);
+        varyings[12..14].copy_from_slice(model.second_uvs.get(index).map_or(&usual[6..8], |it| it));
+        varyings[14..].copy_from_slice(&tangent);
+        (clip, varyings)
+    }
+
+    #[inline(always)]
+    fn fragment(&self, varyings: [Float; 18], fragment: &Fragment) -> Float4 {
+        let [usual @ .., u, v, x, y, z, side] = varyings;
+        let (uv, tangent) = (Float2::new(u, v), Float4::new(x, y, z, side));
+        let detail = Detail {
+            second_uv: [uv, fragment.dx(uv), fragment.dy(uv)],
+            tangent: fragment.front_facing().select(tangent, -tangent),
+        };
+        self.color(&usual, Some(&detail), fragment)
     }
 
     fn may_discard(&self) -> bool {

@@ -3,8 +3,9 @@
 use std::path::{Component, Path, Prefix};
 
 /// The path of `file` as seen from `folder`, or `None` if either is missing.
-pub fn to(file: &Path, folder: &Path) -> Option<Vec<u8>> {
-    between(&file.canonicalize().ok()?, &folder.canonicalize().ok()?)
+pub(crate) fn to(file: &Path, folder: &Path) -> Option<Vec<u8>> {
+    // The parent of a bare file name is empty.
+    between(&file.canonicalize().ok()?, &Path::new(".").join(folder).canonicalize().ok()?)
 }
 
 /// It has `/` between folders, which every system reads. It is relative unless the file is on

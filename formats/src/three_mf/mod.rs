@@ -1,0 +1,173 @@
+//! 3MF: the core specification, with the materials and production extensions.
+
+mod mesh;
+mod model;
+mod package;
+mod properties;
+mod slicer;
+mod write;
+mod xml;
+
+use std::io::Read;
+use std::path::Path;
+
+use glam::DMat4;
+use hashbrown::HashMap;
+
+use crate::error::{Locate, quoted};
+use crate::limits::{check_depth, check_nodes};
+use crate::{Asset, Error, Name, Node, Place, Up, Warning, foreign};
+use model::{Key, Model, Reference};
+use package::{Package, folded};
+use slicer::Unprinted;
+
+const USUAL_ROOT: &str = "3D/3dmodel.model";
+
+pub(crate) fn read(stream: &mut dyn Read, name: &Path, unpack_limit: u64) -> Result<Asset, Error> {
+    let mut bytes = Vec::new();
+    stream.read_to_end(&mut bytes).map_err(|error| Error::unreadable(name, error))?;
+    if !bytes.starts_with(b"PK") {
+        return Err(foreign::is_not("a 3MF", &bytes, name));
+    }
+    let place = Place::in_file(name);
+    let asset = Package::new(bytes, unpack_limit).and_then(|package| build(package, &place));
+    asset.map_err(|cause| Error::malformed(place, cause))
+}
+
+fn build(mut package: Package, place: &Place) -> Result<Asset, String> {
+    let mut asset = Asset { up: Up::Z, ..Asset::default() };
+    let root = package.root()?;
+    let mut model = Model::read(&mut package, &root, &mut asset)?;
+    let (items, unprinted) = (std::mem::take(&mut model.build), Unprinted::read(&mut package)?);
+    asset.unit = Some(model.unit.ok_or("it has no `model` element").at(quoted(&root))?);
+    let (root, indices, assemblies) = (folded(&root), HashMap::new(), Vec::new());
+    let models = HashMap::from([(root.clone(), model)]);
+    let mut builder = Builder { package, asset, root, models, unprinted, indices, assemblies };
+
+    let items = builder.children(items, 1)?;
+    let Builder { mut package, mut asset, models, unprinted, assemblies, .. } = builder;
+    check_nodes(size(&items, &assemblies))?;
+    add_nodes(&items, None, &assemblies, &mut asset.nodes);
+    if !asset.world_transforms().as_flattened().as_flattened().iter().all(|it| it.is_finite()) {
+        return Err(
+            "the transforms of its components multiply to numbers that are not finite".into()
+        );
+    }
+    for image in &mut asset.images {
+        let part = image.name.to_str().unwrap_or_default();
+        image.embedded = Some(package.read(part).at(quoted(part))?.into());
+        image.place = place.clone();
+    }
+    if let count @ 1.. = unprinted.count() {
+        let cause =
+            format!("the slicer's modifiers and negative volumes are left out: {count} of them");
+        asset.notes.push(Warning::new(place.clone(), cause));
+    }
+    if models.values().any(|model| model.has_beams) {
+        asset.warnings.push(Warning::new(place.clone(), "its beam lattice is left out"));
+    }
+    Ok(asset)
+}
+
+/// An assembly's index, and where it stands.
+type Child = (usize, DMat4);
+
+/// An object whose mesh has been made, and whose components have been found.
+struct Assembly {
+    name: Name,
+    mesh: Option<usize>,
+    children: Vec<Child>,
+    /// How many nodes it takes, and how deep they go.
+    size: usize,
+    height: usize,
+}
+
+/// Finds each object once, so that a file can be measured before it is expanded.
+struct Builder {
+    package: Package,
+    asset: Asset,
+    root: String,
+    models: HashMap<String, Model>,
+    unprinted: Unprinted,
+    /// `None` while an object's components are being found.
+    indices: HashMap<Key, Option<usize>>,
+    assemblies: Vec<Assembly>,
+}
+
+impl Builder {
+    fn children(&mut self, references: Vec<Reference>, depth: usize) -> Result<Vec<Child>, String> {
+        let mut children = Vec::new();
+        for Reference { object: key, transform } in references {
+            let place = |cause| format!("{}: object {}: {cause}", quoted(&key.0), key.1);
+            let index = match self.indices.get(&key) {
+                Some(&known) => known.ok_or_else(|| place("it is a component of itself".into()))?,
+                None => {
+                    check_depth(depth).map_err(place)?;
+                    self.assemble(&key, depth)?
+                }
+            };
+            check_depth(depth + self.assemblies[index].height).map_err(place)?;
+            children.push((index, transform));
+        }
+        Ok(children)
+    }
+
+    fn assemble(&mut self, key: &Key, depth: usize) -> Result<usize, String> {
+        self.indices.insert(key.clone(), None);
+        let (name, mesh, components) = self.take_object(key)?;
+        let children = self.children(components, depth + 1)?;
+        let heights = children.iter().map(|child| 1 + self.assemblies[child.0].height);
+        let (size, height) = (size(&children, &self.assemblies).saturating_add(1), heights.max());
+        self.assemblies.push(Assembly { name, mesh, children, size, height: height.unwrap_or(0) });
+        self.indices.insert(key.clone(), Some(self.assemblies.len() - 1));
+        Ok(self.assemblies.len() - 1)
+    }
+
+    /// Returns an object's name, mesh and components. It is kept out of the recursion's frames.
+    #[inline(never)]
+    fn take_object(
+        &mut self,
+        (part, id): &Key,
+    ) -> Result<(Name, Option<usize>, Vec<Reference>), String> {
+        let model = match self.models.get_mut(part) {
+            Some(model) => model,
+            None => {
+                let model = Model::read(&mut self.package, part, &mut self.asset)?;
+                self.models.entry(part.clone()).or_insert(model)
+            }
+        };
+        let place = format!("{}: object {id}", quoted(part));
+        let mut object = model.objects.remove(id).ok_or("there is no such object").at(&place)?;
+        let (name, mut components) =
+            (object.name.as_str().into(), std::mem::take(&mut object.components));
+        let is_in_root = *part == self.root;
+        components
+            .retain(|it| !(is_in_root && self.unprinted.components.contains(&(*id, it.object.1))));
+        let unprinted = self.unprinted.triangles.get(id).filter(|_| is_in_root);
+        let mesh = mesh::build(object, &model.properties, unprinted.map_or(&[], Vec::as_slice))
+            .at(&place)?;
+        let index = (!mesh.triangles.is_empty()).then_some(self.asset.meshes.len());
+        self.asset.meshes.extend(index.map(|_| mesh));
+        Ok((name, index, components))
+    }
+}
+
+fn size(children: &[Child], assemblies: &[Assembly]) -> usize {
+    children.iter().fold(0, |sum, child| assemblies[child.0].size.saturating_add(sum))
+}
+
+fn add_nodes(children: &[Child], parent: Option<usize>, all: &[Assembly], nodes: &mut Vec<Node>) {
+    for (index, transform) in children {
+        let (Assembly { name, mesh, children, .. }, transform) =
+            (&all[*index], transform.to_cols_array_2d());
+        nodes.push(Node {
+            name: name.clone(),
+            parent,
+            transform,
+            mesh: *mesh,
+            camera: None,
+            light: None,
+        });
+        add_nodes(children, Some(nodes.len() - 1), all, nodes);
+    }
+}

@@ -1,0 +1,114 @@
+//! Choosing one of a file's cameras or animations, by its name or its number.
+
+use std::path::Path;
+
+use graver_formats::{Asset, Camera, Lens, Name};
+use graver_projection::Angle;
+use nalgebra::{Matrix4, Point3};
+
+use super::contents::Contents;
+use crate::{Error, Warning};
+
+/// How many names an error lists.
+const MOST_LISTED: usize = 12;
+
+/// A camera, and where the first node that has it stands.
+#[derive(Clone)]
+pub(crate) struct PlacedCamera {
+    pub camera: Camera,
+    pub place: Option<(Name, Matrix4<f64>)>,
+}
+
+impl PlacedCamera {
+    pub fn all(asset: &Asset) -> Vec<Self> {
+        let unplaced = |camera: &Camera| Self { camera: camera.clone(), place: None };
+        let mut cameras: Vec<_> = asset.cameras.iter().map(unplaced).collect();
+        if !cameras.is_empty() {
+            for (node, world) in asset.nodes.iter().zip(asset.world_transforms()) {
+                let Some(camera) = node.camera.and_then(|it| cameras.get_mut(it)) else { continue };
+                camera.place.get_or_insert((node.name.clone(), world.into()));
+            }
+        }
+        cameras
+    }
+
+    /// Its own name, or else its node's.
+    pub fn name(&self) -> &Name {
+        let own = &self.camera.name;
+        self.place.as_ref().filter(|_| *own == "").map_or(own, |place| &place.0)
+    }
+}
+
+/// A name wins over a number, which counts from 0.
+fn choose(kind: &str, wanted: &str, names: &[&Name]) -> Result<usize, Error> {
+    let numbered = || wanted.parse().ok().filter(|&index: &usize| index < names.len());
+    names.iter().position(|name| **name == wanted).or_else(numbered).ok_or_else(|| {
+        let describe = |(index, name): (usize, &&Name)| match name.as_bytes() {
+            [] => index.to_string(),
+            _ => format!("{index} `{name}`"),
+        };
+        let listed: Vec<_> = names.iter().enumerate().take(MOST_LISTED).map(describe).collect();
+        let more = if names.len() > MOST_LISTED { ", …" } else { "" };
+        Error::invalid(format!(
+            "there is no {kind} `{wanted}`; choose from {}{more}",
+            listed.join(", ")
+        ))
+    })
+}
+
+/// A time alone is one of the first animation. Returns a warning if there is none to choose from.
+pub(super) fn pose(
+    asset: &mut Asset,
+    animation: Option<&str>,
+    time: Option<f64>,
+    file: &Path,
+) -> Result<Option<Warning>, Error> {
+    if animation.is_none() && time.is_none() {
+        return Ok(None);
+    } else if asset.animations.is_empty() {
+        return Ok(Some(Warning::new(file, "it has no animation, so it stands as it is")));
+    }
+    let names: Vec<_> = asset.animations.iter().map(|it| &it.name).collect();
+    let index = animation.map_or(Ok(0), |wanted| choose("animation", wanted, &names))?;
+    asset.pose(Some(index), time.unwrap_or(0.0))?;
+    Ok(None)
+}
+
+impl Contents {
+    /// Looks through one of the models' cameras. Returns the shape of its picture, if it has one.
+    pub(super) fn look_through(&mut self, wanted: &str, file: &Path) -> Result<Option<f64>, Error> {
+        if self.cameras.is_empty() {
+            self.warnings.push(Warning::new(file, "it has no camera, so the usual one is used"));
+            return Ok(None);
+        }
+        let by_node =
+            self.cameras.iter().position(|it| it.place.as_ref().is_some_and(|it| it.0 == wanted));
+        let names: Vec<_> = self.cameras.iter().map(PlacedCamera::name).collect();
+        let index = choose("camera", wanted, &names).or_else(|error| by_node.ok_or(error))?;
+        let PlacedCamera { camera, place: Some((_, world)) } = &self.cameras[index] else {
+            return Err(Error::invalid(format!("no node of the scene places camera `{wanted}`")));
+        };
+        let eye = Point3::from(world.column(3).xyz());
+        let forward = -world.column(2).xyz().normalize();
+        // The view turns about the point of its axis that is level with the middle of the scene.
+        let (center, size) =
+            self.scene.bounds().map_or((eye, 1.0), |it| (it.center(), it.size().norm()));
+        let distance = (center - eye).dot(&forward).max(0.01 * size).max(camera.near).max(1e-9);
+
+        let framing = std::mem::take(&mut self.framing)
+            .with_position(eye)
+            .with_focal_point(eye + forward * distance)
+            .with_view_up(world.column(1).xyz());
+        self.framing = match camera.lens {
+            Lens::Orthographic(height) => framing.with_orthographic(true).with_view_height(height),
+            Lens::Perspective(angle) => {
+                framing.with_orthographic(false).with_view_angle(Angle::from_radians(angle))
+            }
+            _ => framing,
+        };
+        if let Some(far) = camera.far.filter(|&far| camera.near > 0.0 && far > camera.near) {
+            self.framing = std::mem::take(&mut self.framing).with_depth_range(camera.near..far);
+        }
+        Ok(camera.aspect)
+    }
+}
