@@ -2,6 +2,7 @@
 
 #[cfg(feature = "geometry")]
 pub mod collide;
+pub mod loads;
 pub mod models;
 pub mod obj_files;
 #[cfg(feature = "geometry")]
