@@ -25,6 +25,7 @@ mod reference;
 mod rig;
 mod stl;
 mod stream;
+mod threads;
 #[cfg(feature = "3mf")]
 mod three_mf;
 mod vertices;

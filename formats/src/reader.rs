@@ -159,7 +159,7 @@ impl<'a> Reader<'a> {
         &self,
         name: impl AsRef<Path>,
         format: Format,
-        mut stream: impl Read,
+        mut stream: impl Read + Send,
     ) -> Vec<PathBuf> {
         let disk = DiskResolver::default();
         let (name, resolver) = (name.as_ref(), self.resolver.unwrap_or(&disk));

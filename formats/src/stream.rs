@@ -3,16 +3,29 @@
 use std::io::{self, Read};
 use std::path::Path;
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
+use crate::threads::{self, SHARE_BYTES};
 use crate::{Error, Place};
 
-/// A block of this size stays in the processor's cache while it is parsed.
-pub(crate) const BLOCK_BYTES: usize = 128 << 10;
+/// A block of this size stays in the processors' caches while they share it out.
+const BLOCK_BYTES: usize = 8 * SHARE_BYTES;
 
 /// Text as UTF-8, whatever its byte order mark says. Without a mark, bytes pass as they are.
-pub(crate) fn decoded(stream: impl Read) -> impl Read {
+pub(crate) fn decoded<R: Read>(stream: R) -> DecodeReaderBytes<R, Vec<u8>> {
     DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(stream)
+}
+
+/// Cuts text into shares of work. `find_end` gives the first place in some text where one can end.
+pub(crate) fn shares(mut text: &[u8], find_end: fn(&[u8]) -> Option<usize>) -> Vec<&[u8]> {
+    let mut shares = Vec::new();
+    while let Some(end) =
+        text.get(SHARE_BYTES..).filter(|rest| rest.len() > SHARE_BYTES / 2).and_then(find_end)
+    {
+        shares.extend(text.split_off(..SHARE_BYTES + end));
+    }
+    shares.push(text);
+    shares
 }
 
 /// Whether a byte can follow the end of a file's content: zeros pad some, and Ctrl-Z ends DOS's.
@@ -23,8 +36,10 @@ pub(crate) fn is_padding(byte: &u8) -> bool {
 /// The next bytes of a stream.
 pub(crate) struct Window<'a> {
     pub name: &'a Path,
-    stream: &'a mut dyn Read,
+    stream: &'a mut (dyn Read + Send),
     buffer: Vec<u8>,
+    /// Where the next block is read to, while this one is worked on.
+    spare: Vec<u8>,
     /// What has been read and not yet consumed.
     unread: std::ops::Range<usize>,
     /// How many bytes have been consumed, and how many lines of those that were text.
@@ -35,34 +50,58 @@ pub(crate) struct Window<'a> {
 }
 
 impl<'a> Window<'a> {
-    pub fn new(stream: &'a mut dyn Read, name: &'a Path) -> Self {
-        Self { name, stream, buffer: Vec::new(), unread: 0..0, offset: 0, lines: 0, is_last: false }
+    pub fn new(stream: &'a mut (dyn Read + Send), name: &'a Path) -> Self {
+        Self {
+            name,
+            stream,
+            buffer: Vec::new(),
+            spare: Vec::new(),
+            unread: 0..0,
+            offset: 0,
+            lines: 0,
+            is_last: false,
+        }
     }
 
     pub fn bytes(&self) -> &[u8] {
         &self.buffer[self.unread.clone()]
     }
 
-    /// Reads until it holds `wanted` bytes, or the stream ends. It grows only as bytes arrive.
+    /// Reads until it holds `wanted` bytes, or the stream ends.
     pub fn fill(&mut self, wanted: usize) -> Result<(), Error> {
-        if self.unread.len() >= wanted || self.is_last {
-            return Ok(());
-        }
-        self.buffer.copy_within(self.unread.clone(), 0);
-        self.unread = 0..self.unread.len();
-        while self.unread.end < wanted && !self.is_last {
-            if self.unread.end == self.buffer.len() {
-                self.buffer.resize((2 * self.buffer.len()).max(4096), 0);
-            }
-            match self.stream.read(&mut self.buffer[self.unread.end..]) {
-                Ok(count) => {
-                    (self.unread.end, self.is_last) = (self.unread.end + count, count == 0)
-                }
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                Err(error) => return Err(Error::unreadable(self.name, error)),
-            }
+        if self.unread.len() < wanted && !self.is_last {
+            self.buffer.copy_within(self.unread.clone(), 0);
+            let read = read_to(self.stream, &mut self.buffer, self.unread.len(), wanted);
+            self.unread = 0..read.map_err(|error| Error::unreadable(self.name, error))?;
+            self.is_last = self.unread.end < wanted;
         }
         Ok(())
+    }
+
+    /// Reads the next block while `work` has the bytes at hand, and consumes as many as that says.
+    pub fn work_and_widen<E: Send>(
+        &mut self,
+        work: impl FnOnce(&[u8]) -> Result<usize, E> + Send,
+    ) -> Result<Result<(), E>, Error> {
+        /// Room before the next block for what is left of this one.
+        const LEAD: usize = 4096;
+        let bytes = &self.buffer[self.unread.clone()];
+        if self.is_last || bytes.len() > 2 * BLOCK_BYTES {
+            return match work(bytes) {
+                Ok(0) => self.widen().map(Ok),
+                count => Ok(count.map(|count| self.consume(count))),
+            };
+        }
+        let wanted = LEAD + BLOCK_BYTES;
+        let (stream, spare) = (&mut *self.stream, &mut self.spare);
+        let (count, end) = threads::join(|| work(bytes), || read_to(stream, spare, LEAD, wanted));
+        let end = end.map_err(|error| Error::unreadable(self.name, error))?;
+        let outcome = count.map(|count| self.consume(count));
+        let (left, lead) = (self.unread.len(), self.unread.len().min(LEAD));
+        self.spare.splice(LEAD - lead..LEAD, self.buffer[self.unread.clone()].iter().copied());
+        std::mem::swap(&mut self.buffer, &mut self.spare);
+        (self.unread, self.is_last) = (LEAD - lead..end + left - lead, end < wanted);
+        Ok(outcome)
     }
 
     /// Reads a block, or twice what it holds if that is more.
@@ -108,4 +147,27 @@ impl<'a> Window<'a> {
         }
         Ok(false)
     }
+}
+
+/// Fills `buffer` from `end` up to `wanted` bytes, and returns how far it got. The buffer grows only
+/// as bytes arrive.
+fn read_to(
+    stream: &mut dyn Read,
+    buffer: &mut Vec<u8>,
+    mut end: usize,
+    wanted: usize,
+) -> io::Result<usize> {
+    while end < wanted {
+        if end >= buffer.len() {
+            buffer.resize((2 * end).max(4096).min(wanted), 0);
+        }
+        let room = buffer.len().min(wanted);
+        match stream.read(&mut buffer[end..room]) {
+            Ok(0) => break,
+            Ok(count) => end += count,
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(end)
 }

@@ -1,24 +1,24 @@
 //! Dropping, splitting and repairing a mesh's vertices.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use hashbrown::HashMap;
 
-use crate::Mesh;
+use crate::{Mesh, threads};
 
 /// Renumbers indices, which are under `count`, to leave out the vertices that none of them names.
 /// Returns the vertices that remain, in order, or `None` if they all do.
 pub(crate) fn renumber(count: usize, lists: &mut [&mut [u32]]) -> Option<Vec<u32>> {
-    let all = || lists.iter().flat_map(|list| list.iter().copied());
     // Many small meshes may share one long list of vertices, and must not each pay for its length.
     let used: Vec<u32> = if 16 * lists.iter().map(|list| list.len()).sum::<usize>() < count {
-        let mut used: Vec<_> = all().collect();
+        let mut used = lists.concat();
         used.sort_unstable();
         used.dedup();
         let indices = lists.iter_mut().flat_map(|list| list.iter_mut());
         indices.for_each(|index| *index = used.partition_point(|it| it < index) as u32);
         used
     } else {
-        let mut is_used = vec![false; count];
-        all().for_each(|index| is_used[index as usize] = true);
+        let is_used = mark(count, lists);
         if is_used.iter().fold(true, |all, &it| all & it) {
             return None;
         }
@@ -30,6 +30,19 @@ pub(crate) fn renumber(count: usize, lists: &mut [&mut [u32]]) -> Option<Vec<u32
         used
     };
     Some(used)
+}
+
+/// Whether any of the indices names each vertex.
+fn mark(count: usize, lists: &[&mut [u32]]) -> Vec<bool> {
+    let is_used: Vec<_> = (0..count).map(|_| AtomicBool::new(false)).collect();
+    for list in lists {
+        threads::all(list, |indices| {
+            let is_used = &is_used[..];
+            indices.iter().for_each(|&index| is_used[index as usize].store(true, Relaxed));
+            true
+        });
+    }
+    is_used.into_iter().map(AtomicBool::into_inner).collect()
 }
 
 /// It has no early exit, so that it runs on vectors.
@@ -107,7 +120,10 @@ impl Mesh {
     /// Lists the normals that have no direction as missing. Scanners and exporters write many.
     pub(crate) fn list_missing_normals(&mut self) {
         let is_missing = |it: &[f32; 3]| !are_finite(it) | (*it == [0.0; 3]);
-        if !self.normals.iter().fold(false, |any, normal| any | is_missing(normal)) {
+        let is_sound = |&[x, y, z]: &[f32; 3]| (x.abs() + y.abs() + z.abs()).is_normal();
+        if threads::all(&self.normals, |normals| {
+            normals.iter().fold(true, |all, it| all & is_sound(it))
+        }) {
             return;
         }
         for (vertex, normal) in (0..).zip(&mut self.normals).filter(|it| is_missing(it.1)) {

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::faces::{Faces, Triangles};
 use crate::merge::join;
 use crate::vertices::{are_finite, make_finite};
-use crate::{Asset, Map, MapKind, Material, Mesh, Part, Place, Warning};
+use crate::{Asset, Map, MapKind, Material, Mesh, Part, Place, Warning, threads};
 
 /// `images` has the index of each of the header's textures that was found.
 pub(super) fn asset(
@@ -21,7 +21,7 @@ pub(super) fn asset(
     if is_cloud {
         mesh.points = (0..mesh.positions.len() as u32).collect();
     }
-    if !are_finite(mesh.positions.as_flattened()) {
+    if !threads::all(mesh.positions.as_flattened(), are_finite) {
         let count = drop_unmeasured(&mut mesh, &mut triangles);
         let cause = format!("the vertices that are not finite are left out: {count} of them");
         // Depth cameras mark the pixels that they could not measure in this way.

@@ -99,7 +99,7 @@ pub(super) struct Header {
 
 impl Header {
     pub fn read(window: &mut Window<'_>) -> Result<Self, Error> {
-        window.widen()?;
+        window.fill(4096)?;
         let start = window.bytes().trim_ascii_start();
         let Some((_, rest)) =
             start.split_at_checked(3).filter(|it| it.0.eq_ignore_ascii_case(b"ply"))

@@ -4,6 +4,7 @@ mod assemble;
 mod colors;
 mod faces;
 mod header;
+mod numbers;
 mod records;
 mod run;
 mod text;
@@ -15,19 +16,29 @@ use std::path::{Path, PathBuf};
 
 use crate::limits::MOST_ELEMENTS;
 use crate::stream::{Window, decoded};
-use crate::{Asset, Error, Name, Place, Resolver, Warning};
+use crate::{Asset, Error, Name, Place, Resolver, Warning, threads};
 use faces::Faces;
 use header::{Element, Header};
 use vertices::Vertices;
 
 pub(crate) fn read(
-    stream: &mut dyn Read,
+    stream: &mut (dyn Read + Send),
     name: &Path,
     resolver: &dyn Resolver,
 ) -> Result<Asset, Error> {
     let mut stream = decoded(stream);
     let window = &mut Window::new(&mut stream, name);
-    let Header { encoding, elements, textures } = Header::read(window)?;
+    let header = Header::read(window)?;
+    window.widen()?;
+    threads::in_pool(!window.is_last, || read_elements(window, header, resolver))
+}
+
+fn read_elements(
+    window: &mut Window<'_>,
+    header: Header,
+    resolver: &dyn Resolver,
+) -> Result<Asset, Error> {
+    let (Header { encoding, elements, textures }, name) = (header, window.name);
     let fault = |cause: String| Error::malformed(Place::in_file(name), cause);
     let is_vertex = |element: &&Element| element.name == "vertex";
     let vertex = elements.iter().find(is_vertex);
@@ -78,7 +89,7 @@ pub(crate) fn read(
 }
 
 pub(crate) fn named_files(
-    stream: &mut dyn Read,
+    stream: &mut (dyn Read + Send),
     name: &Path,
     resolver: &dyn Resolver,
 ) -> Vec<PathBuf> {

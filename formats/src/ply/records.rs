@@ -6,7 +6,7 @@ use super::text::{self, Table};
 use crate::stream::Window;
 use crate::{Error, Name, Place};
 
-pub(super) type Collector<'a> = dyn FnMut(&Run<'_>) -> Result<(), Fault> + 'a;
+pub(super) type Collector<'a> = dyn FnMut(&Run<'_>) -> Result<(), Fault> + Send + 'a;
 
 pub(super) fn read(
     window: &mut Window<'_>,
@@ -21,43 +21,45 @@ pub(super) fn read(
             Splitter::new(element, is_swapped, |scalar| scalar)
         }
     };
-    let (name, mut table) = (Name::from(&*element.name), Table::default());
+    let (name, mut tables) = (Name::from(&*element.name), Vec::<Table>::new());
+    let fault =
+        |place, record: usize, cause| Error::malformed(place, format!("{name} {record}: {cause}"));
     let mut done = if element.properties.is_empty() { element.count } else { 0 };
     while done < element.count {
-        let wanted = element.count - done;
-        let fault = |place, record: usize, cause| {
-            Error::malformed(place, format!("{name} {}: {cause}", done + record))
-        };
+        let (wanted, is_last) = (element.count - done, window.is_last);
         if encoding == Encoding::Text {
-            let length =
-                text::parse(window.bytes(), window.is_last, element, wanted, &mut table)
-                    .map_err(|(at, cause)| fault(window.place(at), table.starts.len(), cause))?;
-            let bytes = bytemuck::cast_slice(&table.values);
-            let (count, _) = feed(&mut splitter, bytes, table.starts.len(), collect).map_err(
-                |(record, _, cause)| fault(window.place(table.starts[record]), record, cause),
-            )?;
-            window.consume_text(length);
-            done += count;
+            for table in text::parse(window.bytes(), is_last, element, wanted, &mut tables) {
+                let (bytes, starts) = (bytemuck::cast_slice(&table.values), &table.starts);
+                feed(&mut splitter, bytes, starts.len(), collect).map_err(
+                    |(record, _, cause)| fault(window.place(starts[record]), done + record, cause),
+                )?;
+                done += starts.len();
+                if let Some((at, cause)) = table.fault.clone().filter(|_| done < element.count) {
+                    return Err(fault(window.place(at), done, cause));
+                }
+                window.consume_text(table.length);
+            }
+            if done < element.count {
+                window.widen()?;
+            }
         } else {
-            let (count, length) = feed(&mut splitter, window.bytes(), wanted, collect).map_err(
-                |(record, at, cause)| {
-                    let cause = format!("{cause} (at byte {})", window.offset + at as u64);
-                    fault(Place::in_file(window.name), record, cause)
-                },
-            )?;
-            window.consume(length);
-            done += count;
+            let fed = window.work_and_widen(|bytes| {
+                let (count, length) = feed(&mut splitter, bytes, wanted, collect)?;
+                done += count;
+                Ok(length)
+            })?;
+            fed.map_err(|(record, at, cause): (usize, usize, String)| {
+                let cause = format!("{cause} (at byte {})", window.offset + at as u64);
+                fault(Place::in_file(window.name), done + record, cause)
+            })?;
         }
-        if done < element.count && window.is_last {
+        if done < element.count && is_last {
             let (stated, end) = (element.count, window.offset + window.bytes().len() as u64);
             let cause = format!(
                 "the file ends at byte {end}, with {done} of the {stated} `{name}` elements that \
                  it states; check whether it was cut short"
             );
             return Err(Error::malformed(Place::in_file(window.name), cause));
-        }
-        if done < element.count {
-            window.widen()?;
         }
     }
     Ok(())

@@ -3,6 +3,7 @@
 use bytemuck::{Pod, pod_read_unaligned};
 
 use super::header::{Element, Scalar};
+use crate::threads;
 
 /// Why a record is wrong, and its index in its run.
 pub(super) type Fault = (usize, String);
@@ -29,13 +30,14 @@ pub(super) struct Run<'a> {
 }
 
 /// A type that values are read as.
-pub(super) trait Value: Pod {
+pub(super) trait Value: Pod + Send {
     fn from_wide(value: f64) -> Self;
     /// Whether a file's values of this type have the same bytes.
     fn is_stored_as(scalar: Scalar) -> bool;
 }
 
 impl Value for f32 {
+    #[inline(always)]
     fn from_wide(value: f64) -> Self {
         value as f32
     }
@@ -46,6 +48,7 @@ impl Value for f32 {
 }
 
 impl Value for f64 {
+    #[inline(always)]
     fn from_wide(value: f64) -> Self {
         value
     }
@@ -57,6 +60,7 @@ impl Value for f64 {
 
 /// For indices. A negative one wraps, as it does when its bytes are taken as they are.
 impl Value for u32 {
+    #[inline(always)]
     fn from_wide(value: f64) -> Self {
         (value as i64).clamp(i32::MIN.into(), u32::MAX.into()) as u32
     }
@@ -92,9 +96,18 @@ impl Run<'_> {
             T::is_stored_as(cell.scalar) && cell.offset == start + index * size_of::<T>()
         };
         if !self.is_swapped && cells.iter().enumerate().all(is_packed) {
-            let range = start..start + size_of::<[T; N]>();
-            out.extend(records.map(|record| pod_read_unaligned::<[T; N]>(&record[range.clone()])));
-            return;
+            let item =
+                move |record: &[u8]| pod_read_unaligned(&record[start..][..size_of::<[T; N]>()]);
+            return threads::extend(out, self.bytes, self.stride, item);
+        } else if !self.is_swapped && cells.iter().all(|cell| cell.scalar == Scalar::F64) {
+            let item = move |record: &[u8]| {
+                let mut item = [T::zeroed(); N];
+                for (value, cell) in item.iter_mut().zip(&cells) {
+                    *value = T::from_wide(pod_read_unaligned(&record[cell.offset..][..8]));
+                }
+                item
+            };
+            return threads::extend(out, self.bytes, self.stride, item);
         }
         let before = out.len();
         out.resize(before + self.len(), [T::zeroed(); N]);
@@ -198,6 +211,9 @@ impl Splitter {
             let length = end - stored.size()..end;
             count = match bytes[length.clone()] {
                 [byte] => records.take_while(|record| record[length.start] == byte).count(),
+                ref first if let Ok(first) = <[u8; 8]>::try_from(first) => records
+                    .take_while(|it| it[length.start..].first_chunk() == Some(&first))
+                    .count(),
                 ref first => records.take_while(|it| it[length.clone()].iter().eq(first)).count(),
             };
         }

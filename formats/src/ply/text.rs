@@ -1,15 +1,22 @@
 //! Turning the records of a text PLY file into numbers.
 
-use super::header::{Element, Scalar};
+use super::header::Element;
+use super::numbers::Digits;
 use crate::error::quoted;
-use crate::stream::is_padding;
+use crate::stream::{is_padding, shares};
+use crate::threads;
 
-/// Every number of some records, lengths of lists included.
+/// The records at the start of some text.
 #[derive(Default)]
 pub(super) struct Table {
+    /// Every number, lengths of lists included.
     pub values: Vec<f64>,
     /// Where each record starts in the text.
     pub starts: Vec<usize>,
+    /// How much of the text they took.
+    pub length: usize,
+    /// Where the next record is wrong, and why.
+    pub fault: Option<(usize, String)>,
 }
 
 /// Why a record could not be read.
@@ -19,36 +26,58 @@ enum Stop {
     Fault(usize, String),
 }
 
-/// Fills `table` with up to `most` whole records, and returns how much of the text those took.
-/// An error has the offset of its cause.
-pub(super) fn parse(
+/// Fills the first of `tables` with up to `most` records of whole lines, and returns them.
+pub(super) fn parse<'a>(
     text: &[u8],
     is_last: bool,
     element: &Element,
-    most: usize,
-    table: &mut Table,
-) -> Result<usize, (usize, String)> {
-    // Only whole lines are read, so that no number is cut in two.
-    let end = match is_last {
-        true => text.iter().rposition(|byte| !is_padding(byte)),
-        false => text.iter().rposition(|byte| matches!(byte, b'\n' | b'\r')),
-    };
-    let mut cursor = Cursor { text: &text[..end.map_or(0, |last| last + 1)], at: 0 };
-    table.values.clear();
-    table.starts.clear();
-    while table.starts.len() < most {
-        cursor.skip_blanks();
-        let (start, count) = (cursor.at, table.values.len());
-        match cursor.record(element, &mut table.values) {
-            Ok(()) => table.starts.push(start),
-            Err(Stop::Fault(at, cause)) => return Err((at, cause)),
-            Err(Stop::End) => {
-                table.values.truncate(count);
-                return Ok(start);
-            }
+    mut most: usize,
+    tables: &'a mut Vec<Table>,
+) -> &'a [Table] {
+    let is_line_end = |byte: &u8| matches!(byte, b'\n' | b'\r');
+    let end =
+        text.iter().rposition(|byte| if is_last { !is_padding(byte) } else { is_line_end(byte) });
+    let text = &text[..end.map_or(0, |last| last + 1)];
+    // Each share is read as if it started a record, and counts only if those before bear that out.
+    let shares = shares(text, |text| text.iter().position(|byte| matches!(byte, b'\n' | b'\r')));
+    tables.resize_with(tables.len().max(shares.len()), Table::default);
+    let work = shares.iter().zip(&mut *tables).collect();
+    threads::map(work, |(share, table)| table.fill(share, element, most));
+    let mut start = 0;
+    for (index, share) in shares.iter().enumerate() {
+        let table = &mut tables[index];
+        if table.length < share.len() || table.starts.len() > most {
+            table.fill(&text[start..], element, most);
+            return &tables[..=index];
         }
+        (start, most) = (start + share.len(), most - table.starts.len());
     }
-    Ok(cursor.at)
+    &tables[..shares.len()]
+}
+
+impl Table {
+    fn fill(&mut self, text: &[u8], element: &Element, most: usize) {
+        // Tables lie side by side, so threads that wrote to them in place would share cache lines.
+        let Self { mut values, mut starts, .. } = std::mem::take(self);
+        values.clear();
+        starts.clear();
+        let (mut cursor, mut fault) = (Cursor { text, at: 0 }, None);
+        let mut digits = vec![[Digits::default(); 2]; element.properties.len()];
+        while starts.len() < most {
+            cursor.skip_blanks();
+            let (start, count) = (cursor.at, values.len());
+            if let Err(stop) = cursor.record(element, &mut digits, &mut values) {
+                if let Stop::Fault(at, cause) = stop {
+                    fault = Some((at, cause));
+                }
+                values.truncate(count);
+                cursor.at = start;
+                break;
+            }
+            starts.push(start);
+        }
+        *self = Self { values, starts, length: cursor.at, fault };
+    }
 }
 
 struct Cursor<'a> {
@@ -64,70 +93,81 @@ impl Cursor<'_> {
         }
     }
 
+    /// `digits` are those of each property's length and values.
     #[inline(always)]
-    fn record(&mut self, element: &Element, values: &mut Vec<f64>) -> Result<(), Stop> {
+    fn record(
+        &mut self,
+        element: &Element,
+        digits: &mut [[Digits; 2]],
+        values: &mut Vec<f64>,
+    ) -> Result<(), Stop> {
         let start = self.at;
-        for property in &element.properties {
+        for (property, [of_length, of_value]) in element.properties.iter().zip(digits) {
             let mut count = 1;
-            if let Some(scalar) = property.length {
-                let length = self.number(scalar)?;
+            if property.length.is_some() {
+                let length = self.number(of_length, false)?;
                 values.push(length);
-                count = length as usize;
+                count = length as u32;
             }
             for _ in 0..count {
-                values.push(self.number(property.scalar)?);
+                values.push(self.number(of_value, property.scalar.is_float())?);
             }
         }
-        // With a value too many or too few, every later record would be read wrongly.
-        while matches!(self.text.get(self.at), Some(b' ' | b'\t')) {
-            self.at += 1;
+        if matches!(self.text.get(self.at), None | Some(b'\n')) {
+            Ok(())
+        } else {
+            self.end_line(start)
         }
-        if !matches!(self.text.get(self.at), None | Some(b'\n' | b'\r')) {
-            let cause = "this line has more or fewer values than the header gives it";
-            return Err(Stop::Fault(start, cause.into()));
+    }
+
+    /// MeshLab writes values that its header does not state, so the rest of a line is skipped. But
+    /// a record that began on an earlier line has taken those of the next one.
+    #[inline(always)]
+    fn end_line(&mut self, start: usize) -> Result<(), Stop> {
+        let is_line_end = |byte: &u8| matches!(byte, b'\n' | b'\r');
+        let rest = self.text[self.at..].split(is_line_end).next().unwrap_or_default();
+        if !rest.trim_ascii().is_empty() && self.text[start..self.at].iter().any(is_line_end) {
+            return Err(Stop::Fault(
+                start,
+                "this line has fewer values than the header states".into(),
+            ));
         }
+        self.at += rest.len();
         Ok(())
     }
 
     #[inline(always)]
-    fn number(&mut self, scalar: Scalar) -> Result<f64, Stop> {
+    fn number(&mut self, digits: &mut Digits, is_float: bool) -> Result<f64, Stop> {
         self.skip_blanks();
         let rest = &self.text[self.at..];
-        let read =
-            if scalar.is_float() { fast_float2::parse_partial(rest).ok() } else { digits(rest) };
+        let read = if is_float { digits.decimal(rest) } else { digits.whole(rest) };
         match read {
             Some((value, length)) if rest.get(length).is_none_or(u8::is_ascii_whitespace) => {
                 self.at += length;
                 Ok(value)
             }
-            _ => self.unusual_number(),
+            _ => {
+                let (value, length) = unusual_number(rest, self.at)?;
+                self.at += length;
+                Ok(value)
+            }
         }
-    }
-
-    /// Reads signs and fractions where integers are stated, decimal commas, and NaN as C prints it.
-    #[cold]
-    fn unusual_number(&mut self) -> Result<f64, Stop> {
-        let word = self.text[self.at..].split(u8::is_ascii_whitespace).next().unwrap_or_default();
-        if word.is_empty() {
-            return Err(Stop::End);
-        }
-        let text = String::from_utf8_lossy(word).replace(',', ".").to_lowercase();
-        let is_nan = ["nan(", "1.#"].iter().any(|it| text.trim_start_matches('-').starts_with(it));
-        let value = text
-            .parse()
-            .ok()
-            .or(is_nan.then_some(f64::NAN))
-            .ok_or_else(|| Stop::Fault(self.at, format!("{} is not a number", quoted(word))))?;
-        self.at += word.len();
-        Ok(value)
     }
 }
 
-/// The value and the length of up to ten digits.
-#[inline(always)]
-fn digits(text: &[u8]) -> Option<(f64, usize)> {
-    let digits = text.iter().take(10).map(|byte| byte.wrapping_sub(b'0')).take_while(|&it| it < 10);
-    let (value, length) =
-        digits.fold((0, 0), |(value, length), digit| (10 * value + i64::from(digit), length + 1));
-    (length > 0).then_some((value as f64, length))
+/// Reads signs and fractions where integers are stated, decimal commas, and NaN as C prints it.
+#[cold]
+fn unusual_number(text: &[u8], at: usize) -> Result<(f64, usize), Stop> {
+    let word = text.split(u8::is_ascii_whitespace).next().unwrap_or_default();
+    if word.is_empty() {
+        return Err(Stop::End);
+    }
+    let text = String::from_utf8_lossy(word).replace(',', ".").to_lowercase();
+    let is_nan = ["nan(", "1.#"].iter().any(|it| text.trim_start_matches('-').starts_with(it));
+    let value = text
+        .parse()
+        .ok()
+        .or(is_nan.then_some(f64::NAN))
+        .ok_or_else(|| Stop::Fault(at, format!("{} is not a number", quoted(word))))?;
+    Ok((value, word.len()))
 }

@@ -3,9 +3,10 @@
 use graver_objparse::Place;
 
 use super::colors;
-use super::facets::{Facet, Facets};
+use super::facets::{Facet, Facets, Share};
 use crate::Error;
 use crate::stream::{Window, is_padding};
+use crate::threads::{self, SHARE_BYTES};
 use crate::vertices::are_finite;
 
 pub(super) type Record = [u8; 50];
@@ -20,55 +21,52 @@ pub(super) fn stated_count(start: &[u8]) -> Option<usize> {
 }
 
 pub(super) fn read(window: &mut Window<'_>) -> Result<Facets, Error> {
-    window.widen()?;
+    window.fill(HEADER_BYTES + 4)?;
     let stated = stated_count(window.bytes()).unwrap_or_default();
     let header = window.bytes()[..HEADER_BYTES].to_vec();
     window.consume(HEADER_BYTES + 4);
 
     let (mut facets, mut words) = (Facets::default(), Vec::new());
-    let is_finite = add(window, stated, &mut facets, &mut words)?;
-    if is_finite && words.len() < stated {
-        let cause = format!(
-            "this is not STL, or was cut short: it states {stated} triangles and has room for {}",
-            words.len()
-        );
-        return Err(Error::malformed(Place::in_file(window.name), cause));
-    }
-    if is_finite {
-        window.fill(usize::MAX)?;
-    }
+    facets.add_blocks(window, |window| read_block(window, stated, &mut words))?;
+    window.fill(usize::MAX)?;
     let (extra, warning) = surplus(window.bytes(), &facets);
-    if !(is_finite && add(window, stated + extra, &mut facets, &mut words)?) {
-        let cause = format!(
-            "triangle {} has a corner that is not finite, so this is not STL or is damaged",
-            words.len() + 1
-        );
-        return Err(Error::malformed(Place::in_file(window.name), cause));
-    }
+    facets.add_blocks(window, |window| read_block(window, stated + extra, &mut words))?;
     Ok(Facets { colors: colors::read(&header, words.iter().copied()), warning, ..facets })
 }
 
-/// Reads up to `count` records in all, with their spare words. Returns false at one that is not finite.
-fn add(
+/// Reads more of the file's `count` records, with their spare words. Says whether that was all.
+fn read_block(
     window: &mut Window<'_>,
     count: usize,
-    facets: &mut Facets,
     words: &mut Vec<u16>,
-) -> Result<bool, Error> {
-    loop {
-        let records: &[Record] = window.bytes().as_chunks().0;
-        let records = &records[..records.len().min(count - words.len())];
-        for record @ &[.., low, high] in records {
-            let Some(facet) = facet(record) else { return Ok(false) };
-            facets.add(facet);
-            words.push(u16::from_le_bytes([low, high]));
-        }
-        window.consume(size_of_val(records));
-        if words.len() == count || window.is_last {
-            return Ok(true);
-        }
-        window.widen()?;
+) -> Result<(Vec<Share>, bool), Error> {
+    window.widen()?;
+    let fault = |cause| Error::malformed(Place::in_file(window.name), cause);
+    let (records, wanted): (&[Record], _) = (window.bytes().as_chunks().0, count - words.len());
+    if window.is_last && records.len() < wanted {
+        let held = words.len() + records.len();
+        return Err(fault(format!(
+            "this is not STL, or was cut short: it states {count} triangles and has room for {held}"
+        )));
     }
+    let records = &records[..records.len().min(wanted)];
+    let shares =
+        threads::map(records.chunks(2 * SHARE_BYTES / size_of::<Record>()).collect(), |records| {
+            let mut share = Share::with_capacity(records.len());
+            records
+                .iter()
+                .try_for_each(|record| facet(record).map(|it| share.add(it)))
+                .map(|()| share)
+        });
+    let Some(shares) = shares.into_iter().collect() else {
+        let number = words.len() + 1 + records.iter().take_while(|it| facet(it).is_some()).count();
+        return Err(fault(format!(
+            "triangle {number} has a corner that is not finite, so this is not STL or is damaged"
+        )));
+    };
+    words.extend(records.iter().map(|&[.., low, high]| u16::from_le_bytes([low, high])));
+    window.consume(size_of_val(records));
+    Ok((shares, words.len() == count))
 }
 
 /// How many more triangles to read from what follows the stated ones, and a warning about that.
@@ -97,8 +95,10 @@ fn surplus(rest: &[u8], facets: &Facets) -> (usize, Option<String>) {
 }
 
 /// `None` if a corner is not finite.
+#[inline(always)]
 fn facet(record: &Record) -> Option<Facet> {
-    let vectors = record.as_chunks::<4>().0.as_chunks::<3>().0;
-    let facet = [1, 2, 3].map(|corner| vectors[corner].map(f32::from_le_bytes));
+    let mut words: [u32; 9] = bytemuck::pod_read_unaligned(&record[12..48]);
+    words.iter_mut().for_each(|word| *word = u32::from_le(*word));
+    let facet: Facet = bytemuck::cast(words);
     are_finite(facet.as_flattened()).then_some(facet)
 }

@@ -24,7 +24,7 @@ use facets::Facets;
 /// How much of a file shows whether it is text.
 const START_BYTES: u64 = 16 << 10;
 
-pub(crate) fn read(stream: &mut dyn Read, name: &Path) -> Result<Asset, Error> {
+pub(crate) fn read(stream: &mut (dyn Read + Send), name: &Path) -> Result<Asset, Error> {
     let mut start = Vec::new();
     let read = stream.take(START_BYTES).read_to_end(&mut start);
     read.map_err(|error| Error::unreadable(name, error))?;

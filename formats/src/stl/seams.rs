@@ -2,6 +2,7 @@
 //!
 //! Only vertices on open edges are joined, so a mesh that is closed stays exactly as it is.
 
+use glam::Vec3A;
 use hashbrown::HashMap;
 
 /// How far apart two such points may be on each axis, as a share of the largest coordinate. It
@@ -17,6 +18,9 @@ pub(super) fn close(mut positions: Vec<[f32; 3]>, triangles: &mut [[u32; 3]]) ->
         return positions;
     }
     let joined = join(&positions, &open, tolerance(&positions));
+    if joined.is_empty() {
+        return positions;
+    }
     let (mut renumbered, mut kept) = (Vec::with_capacity(positions.len()), 0);
     let mut joined = joined.into_iter().peekable();
     for vertex in 0..positions.len() {
@@ -43,7 +47,7 @@ fn open_vertices(count: usize, triangles: &[[u32; 3]]) -> Vec<usize> {
     };
     let mut neighbors = vec![0; count];
     for triangle in triangles {
-        let hashes = triangle.map(hash);
+        let hashes = [hash(triangle[0]), hash(triangle[1]), hash(triangle[2])];
         for (&vertex, own) in triangle.iter().zip(hashes) {
             neighbors[vertex as usize] ^= hashes[0] ^ hashes[1] ^ hashes[2] ^ own;
         }
@@ -52,13 +56,11 @@ fn open_vertices(count: usize, triangles: &[[u32; 3]]) -> Vec<usize> {
 }
 
 fn tolerance(positions: &[[f32; 3]]) -> f64 {
-    let (mut largest, mut size) = (0.0_f64, 0.0_f64);
-    for axis in 0..3 {
-        let values = positions.iter().map(|position| f64::from(position[axis]));
-        let (low, high) =
-            values.fold((f64::MAX, f64::MIN), |(low, high), it| (low.min(it), high.max(it)));
-        (largest, size) = (largest.max(high).max(-low), size.max(high - low));
-    }
+    let points = positions.iter().map(|&position| Vec3A::from(position));
+    let (low, high) =
+        points.fold((Vec3A::MAX, Vec3A::MIN), |(low, high), it| (low.min(it), high.max(it)));
+    let (low, high) = (low.as_dvec3(), high.as_dvec3());
+    let (largest, size) = (high.max(-low).max_element(), (high - low).max_element());
     (ROUNDING * largest).min(MOST_GAP * size)
 }
 

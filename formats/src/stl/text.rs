@@ -3,10 +3,11 @@
 use std::iter::Peekable;
 use std::str::SplitWhitespace;
 
-use super::facets::{Facet, Facets};
+use super::facets::{Facet, Facets, Share};
 use super::plain;
 use crate::Error;
-use crate::stream::{self, Window};
+use crate::stream::{self, Window, shares};
+use crate::threads::{self, SHARE_BYTES};
 
 /// A fault, and the offset in the text at which it lies.
 type Fault = (usize, &'static str);
@@ -21,34 +22,60 @@ pub(super) fn has_keywords(text: &str) -> bool {
 }
 
 pub(super) fn read(window: &mut Window<'_>) -> Result<Facets, Error> {
-    let mut facets = Facets::default();
-    loop {
+    let (mut facets, mut is_finished) = (Facets::default(), false);
+    facets.add_blocks(window, |window| {
         window.widen()?;
-        let mut rest = window.bytes();
-        let is_finished = loop {
+        let texts = shares(window.bytes(), |text| {
+            // The first line may be only the end of one.
+            let start = text.iter().position(|byte| matches!(byte, b'\n' | b'\r'))?;
+            Some(start + facet_end(&text[start..])?)
+        });
+        let last = texts.len() - 1;
+        let work = texts.into_iter().enumerate().collect();
+        let read =
+            threads::map(work, |(index, text)| Passage::read(text, index < last || window.is_last));
+        let mut shares = Vec::new();
+        for share in read {
+            let share = share.map_err(|(at, cause)| Error::malformed(window.place(at), cause))?;
+            window.consume_text(share.length);
+            is_finished = share.is_finished;
+            shares.push(share.facets);
+        }
+        Ok((shares, window.is_last))
+    })?;
+    let cause = "the file does not end with `endsolid`; check whether it was cut short";
+    Ok(Facets { warning: (!is_finished).then(|| cause.into()), ..facets })
+}
+
+/// The facets at the start of some text.
+struct Passage {
+    facets: Share,
+    /// How much of the text they took, and whether that ends with `endsolid`.
+    length: usize,
+    is_finished: bool,
+}
+
+impl Passage {
+    /// Unless the text `is_whole`, what follows its last `endfacet` is left.
+    fn read(text: &[u8], is_whole: bool) -> Result<Self, Fault> {
+        let (mut facets, mut rest) =
+            (Share::with_capacity(text.len().min(SHARE_BYTES) / 200), text);
+        let mut is_finished = false;
+        loop {
             while let Some((facet, after)) = plain::facet(rest) {
                 facets.add(facet);
                 rest = after;
             }
-            let end = facet_end(rest);
-            if end.is_none() && !window.is_last {
-                break None;
-            }
-            let (start, (text, after)) =
-                (window.bytes().len() - rest.len(), rest.split_at(end.unwrap_or(rest.len())));
-            rest = after;
-            let text = String::from_utf8_lossy(text);
-            let is_finished = read_words(text.trim_end_matches(is_padding), &mut facets)
-                .map_err(|(offset, cause)| Error::malformed(window.place(start + offset), cause))?;
-            if end.is_none() {
-                break Some(is_finished);
-            }
-        };
-        if let Some(is_finished) = is_finished {
-            let cause = "the file does not end with `endsolid`; check whether it was cut short";
-            return Ok(Facets { warning: (!is_finished).then(|| cause.into()), ..facets });
+            let length = text.len() - rest.len();
+            let end = facet_end(rest).or(is_whole.then_some(rest.len()));
+            let Some(unusual) = end.filter(|&end| end > 0).and_then(|end| rest.split_off(..end))
+            else {
+                return Ok(Self { facets, length, is_finished });
+            };
+            let words = String::from_utf8_lossy(unusual);
+            is_finished = read_words(words.trim_end_matches(is_padding), &mut facets)
+                .map_err(|(offset, cause)| (length + offset, cause))?;
         }
-        window.consume_text(window.bytes().len() - rest.len());
     }
 }
 
@@ -65,7 +92,7 @@ fn facet_end(text: &[u8]) -> Option<usize> {
 }
 
 /// Adds the facets of any text, and returns whether that ends with `endsolid`.
-fn read_words(text: &str, facets: &mut Facets) -> Result<bool, Fault> {
+fn read_words(text: &str, facets: &mut Share) -> Result<bool, Fault> {
     let mut parser = Parser { text, words: text.split_whitespace().peekable() };
     let (mut corners, mut last_vertex, mut is_finished) = (Vec::new(), text, false);
     while let Some(word) = parser.words.next() {
