@@ -127,3 +127,32 @@ fn seams_of_rounding_are_closed_and_real_gaps_stay() {
     let beside = tetrahedron().map(|it| it.map(|corner| corner.map(|value| value + 2e-6)));
     assert_eq!(positions(&[tetrahedron(), beside].concat()), 8);
 }
+
+#[test]
+fn a_file_of_many_blocks_reads_as_another_reader_has_it() {
+    let mut random = fastrand::Rng::with_seed(19);
+    let points: Vec<[f32; 3]> = (0..20_000).map(|_| [(); 3].map(|()| random.f32() - 0.5)).collect();
+    let facets: Vec<Facet> =
+        (0..45_000).map(|_| [(); 3].map(|()| points[random.usize(..20_000)])).collect();
+    let lines = |(index, facet): (usize, &Facet)| {
+        let vertices = facet.map(|[x, y, z]| format!(" vertex {x:e} {y} {z}\r\n")).concat();
+        let facet =
+            format!("facet normal 0 0 1\r\nouter loop\r\n{vertices}endloop\r\nendfacet\r\n");
+        if index % 997 == 0 { facet.to_uppercase() } else { facet }
+    };
+    let text =
+        format!("solid\r\n{}endsolid", facets.iter().enumerate().map(lines).collect::<String>());
+    let bytes = binary(b"", &facets, [0; 4]);
+    let wanted = stl_io::read_stl(&mut std::io::Cursor::new(&bytes)).unwrap();
+    let trickled = Reader::default().read("a.stl", Format::Stl, crate::support::Trickle(&bytes));
+    for asset in [read(&bytes), read(&text), trickled].map(Result::unwrap) {
+        let mesh = &asset.meshes[0];
+        assert!(mesh.positions.iter().eq(wanted.vertices.iter().map(|it| &it.0)));
+        assert!(
+            crate::support::corners(mesh, &mesh.positions) == facets && asset.warnings.is_empty()
+        );
+    }
+    let at = text.rfind(" vertex").unwrap();
+    let error = read(format!("{} vertex x{}", &text[..at], &text[at..])).unwrap_err();
+    assert_eq!(error.place().line(), Some(text[..at].lines().count() + 1));
+}

@@ -2,6 +2,8 @@
 
 mod agreement;
 mod builder;
+#[cfg(feature = "ply")]
+mod clouds;
 mod coincidence;
 mod crowds;
 mod decals;
@@ -10,6 +12,8 @@ mod distances;
 mod files;
 mod film;
 mod framing;
+#[cfg(feature = "gltf")]
+mod gltf;
 mod importing;
 mod joins;
 mod lighting;

@@ -6,6 +6,7 @@ mod carving;
 mod describing;
 mod exporters;
 mod faults;
+mod formats;
 mod keeping;
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 mod levels;

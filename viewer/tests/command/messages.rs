@@ -66,7 +66,10 @@ fn another_format_is_called_what_it_is_under_any_name() {
         ("fbx", binary(b"Kaydara FBX Binary  \0"), "an FBX file"),
         ("FBX", b"; FBX 7.4.0 project file\nFBXHeaderExtension:  {\n".to_vec(), "an FBX file"),
     ] {
-        for extension in [extension, "obj", "stl"] {
+        let is_unread = extension.eq_ignore_ascii_case("fbx");
+        for extension in
+            ["obj", "stl", "ply", "3mf"].into_iter().chain(is_unread.then_some(extension))
+        {
             folder.write(&format!("model.{extension}"), &content);
             assert_says(&folder.fail(&format!("render model.{extension}"), 1), format);
         }
