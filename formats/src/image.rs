@@ -2,12 +2,10 @@
 
 use std::borrow::Cow;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use graver_objparse::{Name, Place, Resolver};
-
-use crate::{Asset, Warning};
 
 /// A picture, not yet decoded.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,32 +38,6 @@ impl Image {
         match &self.embedded {
             Some(bytes) => Ok(Cow::Borrowed(bytes)),
             None => resolver.read(&self.path).map(Cow::Owned),
-        }
-    }
-}
-
-impl Asset {
-    /// Adds the picture that a model names at `place` and returns its index, or warns of it.
-    pub(crate) fn find_image(
-        &mut self,
-        name: Name,
-        place: Place,
-        resolver: &dyn Resolver,
-    ) -> Option<usize> {
-        let folder = place.file().and_then(Path::parent).unwrap_or(Path::new(""));
-        match resolver.find(folder, name.as_bytes()) {
-            Ok(path) => {
-                self.files.push(path.clone());
-                self.images.push(Image { name, path, embedded: None, place });
-                Some(self.images.len() - 1)
-            }
-            Err(error) => {
-                // A watcher must see it appear.
-                self.files.push(folder.join(&*String::from_utf8_lossy(name.as_bytes())));
-                let cause = format!("cannot open the texture `{name}`: {error}");
-                self.warnings.push(Warning::new(place, cause));
-                None
-            }
         }
     }
 }

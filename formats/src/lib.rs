@@ -6,19 +6,23 @@
 mod asset;
 mod distinct;
 mod error;
+mod find;
 mod foreign;
 #[cfg(feature = "gltf")]
 mod gltf;
 mod image;
+mod instances;
 mod limits;
 mod map;
 mod material;
 mod merge;
 mod mesh;
+mod motion;
 mod node;
 mod obj;
 #[cfg(feature = "ply")]
 mod ply;
+mod pose;
 mod positions;
 mod reader;
 mod reference;

@@ -2,7 +2,7 @@
 
 use glam::DMat4;
 
-use crate::{Asset, Name};
+use crate::Name;
 
 /// An affine transform, as four columns. The last one holds the translation.
 pub type Matrix = [[f64; 4]; 4];
@@ -17,11 +17,11 @@ pub struct Node {
     pub parent: Option<usize>,
     /// From its coordinates to its parent's. If it mirrors, front faces run clockwise there.
     pub transform: Matrix,
-    /// An index into [`Asset::meshes`].
+    /// An index into [`Asset::meshes`](crate::Asset::meshes).
     pub mesh: Option<usize>,
-    /// An index into [`Asset::cameras`].
+    /// An index into [`Asset::cameras`](crate::Asset::cameras).
     pub camera: Option<usize>,
-    /// An index into [`Asset::lights`].
+    /// An index into [`Asset::lights`](crate::Asset::lights).
     pub light: Option<usize>,
 }
 
@@ -36,9 +36,9 @@ impl Default for Node {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Instance {
-    /// An index into [`Asset::meshes`].
+    /// An index into [`Asset::meshes`](crate::Asset::meshes).
     pub mesh: usize,
-    /// An index into [`Asset::nodes`], if there are any.
+    /// An index into [`Asset::nodes`](crate::Asset::nodes), if there are any.
     pub node: Option<usize>,
     /// From the mesh's coordinates, with its `origin` added, to the world's.
     pub transform: Matrix,
@@ -96,32 +96,4 @@ pub enum LightKind {
     Point,
     /// In a cone. It fades between these two angles from its axis, in radians.
     Spot([f32; 2]),
-}
-
-impl Asset {
-    /// Returns the transform from each node's coordinates to the world's.
-    pub fn world_transforms(&self) -> Vec<Matrix> {
-        let mut worlds = Vec::<Matrix>::with_capacity(self.nodes.len());
-        for node in &self.nodes {
-            let parent = node.parent.and_then(|parent| worlds.get(parent));
-            let parent = parent.map_or(DMat4::IDENTITY, DMat4::from_cols_array_2d);
-            worlds.push((parent * DMat4::from_cols_array_2d(&node.transform)).to_cols_array_2d());
-        }
-        worlds
-    }
-
-    /// Returns each place where a mesh stands. A scale of zero on all axes hides a node.
-    pub fn instances(&self) -> Vec<Instance> {
-        if self.nodes.is_empty() {
-            let transform = Node::default().transform;
-            let unplaced = |mesh| Instance { mesh, node: None, transform };
-            return (0..self.meshes.len()).map(unplaced).collect();
-        }
-        let placed = self.world_transforms().into_iter().enumerate();
-        let shown = placed.filter(|(_, transform)| transform[..3] != [[0.0; 4]; 3]);
-        let instance = |(node, transform): (usize, Matrix)| {
-            Some(Instance { mesh: self.nodes[node].mesh?, node: Some(node), transform })
-        };
-        shown.filter_map(instance).collect()
-    }
 }

@@ -12,7 +12,8 @@ const PARTS: [&str; 4] =
 
 fn packed(bytes: &[u8]) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    let stored = zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
+    let stored =
+        zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
     for (name, part) in PARTS.into_iter().zip(bytes.split(|&byte| byte == 0)) {
         archive.start_file(name, stored).unwrap();
         archive.write_all(part).unwrap();

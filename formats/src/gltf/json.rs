@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::Name;
+
 /// An index, a count or a code. glTF lets one be written as `4.0`.
 #[derive(Clone, Copy, Default, Deserialize)]
 #[serde(try_from = "f64")]
@@ -267,4 +269,22 @@ pub(super) fn get<'a, T: Deserialize<'a>>(
 
 pub(super) fn dotted(pointer: &str) -> String {
     pointer.trim_start_matches('/').replace('/', ".")
+}
+
+pub(super) fn name(value: &Value) -> Result<Name, String> {
+    Ok(get::<&str>(value, "/name")?.unwrap_or_default().into())
+}
+
+/// A number that is too large for `f32` becomes the largest that is not.
+pub(super) fn number(value: &Value, pointer: &str) -> Result<Option<f32>, String> {
+    Ok(get::<f32>(value, pointer)?.map(|it| it.clamp(f32::MIN, f32::MAX)))
+}
+
+/// Some exporters add an alpha where glTF has none.
+pub(super) fn color(value: &Value, pointer: &str) -> Result<Option<[f32; 3]>, String> {
+    let Some(numbers) = get::<Vec<f32>>(value, pointer)? else { return Ok(None) };
+    let color = numbers
+        .first_chunk()
+        .ok_or_else(|| format!("{}: a colour has three numbers", dotted(pointer)))?;
+    Ok(Some(color.map(|it| it.clamp(0.0, f32::MAX))))
 }

@@ -2,8 +2,7 @@
 
 use serde_json::Value;
 
-use super::json::{dotted, get};
-use super::stage::name;
+use super::json::{color, dotted, get, name, number};
 use crate::error::quoted;
 use crate::{AlphaMode, Channel, Map, MapKind, Material, Pbr};
 
@@ -158,18 +157,4 @@ fn pbr(value: &Value) -> Result<Pbr, String> {
     // glTF writes 0 for an index without bound.
     pbr.ior = if pbr.ior == 0.0 { MIRROR_IOR } else { pbr.ior.max(1.0) };
     Ok(pbr)
-}
-
-/// A number that is too large for `f32` becomes the largest that is not.
-pub(super) fn number(value: &Value, pointer: &str) -> Result<Option<f32>, String> {
-    Ok(get::<f32>(value, pointer)?.map(|it| it.clamp(f32::MIN, f32::MAX)))
-}
-
-/// Some exporters add an alpha where glTF has none.
-pub(super) fn color(value: &Value, pointer: &str) -> Result<Option<[f32; 3]>, String> {
-    let Some(numbers) = get::<Vec<f32>>(value, pointer)? else { return Ok(None) };
-    let color = numbers
-        .first_chunk()
-        .ok_or_else(|| format!("{}: a colour has three numbers", dotted(pointer)))?;
-    Ok(Some(color.map(|it| it.clamp(0.0, f32::MAX))))
 }

@@ -1,6 +1,7 @@
 //! glTF 2.0, as JSON or as GLB. A fault's cause starts with its path in the JSON.
 
 mod accessor;
+mod animation;
 mod container;
 mod data;
 mod draco;
@@ -8,7 +9,6 @@ mod json;
 mod layout;
 mod materials;
 mod meshopt;
-mod motion;
 mod pieces;
 mod primitive;
 mod stage;
@@ -88,8 +88,8 @@ fn build(
         root.scenes.iter().map(|it| it.name.as_deref().unwrap_or_default().into()).collect();
     (asset.cameras, asset.lights) = (stage::cameras(root)?, stage::lights(root)?);
     let uses = tree::read(root, data, scene, asset)?;
-    asset.animations = motion::animations(root, data)?;
-    let skins = motion::skins(root, data)?;
+    asset.animations = animation::animations(root, data)?;
+    let skins = animation::skins(root, data)?;
 
     let primitives = || uses.iter().flat_map(|it| &root.meshes[it.mesh].primitives);
     let (place, materials, images) =

@@ -4,10 +4,9 @@ use std::f32::consts::FRAC_PI_4;
 
 use serde_json::Value;
 
-use super::json::{Root, get};
-use super::materials::{color, number};
+use super::json::{Root, color, get, name, number};
 use crate::error::{Locate, quoted};
-use crate::{Camera, Lens, Light, LightKind, Name};
+use crate::{Camera, Lens, Light, LightKind};
 
 pub(super) fn cameras(root: &Root) -> Result<Vec<Camera>, String> {
     let cameras = root.cameras.iter().enumerate();
@@ -19,10 +18,6 @@ pub(super) fn lights(root: &Root) -> Result<Vec<Light>, String> {
         get::<Vec<Value>>(&root.extensions, "/KHR_lights_punctual/lights")?.unwrap_or_default();
     let place = |index| format!("extensions.KHR_lights_punctual.lights[{index}]");
     lights.iter().enumerate().map(|(index, it)| light(it).at(place(index))).collect()
-}
-
-pub(super) fn name(value: &Value) -> Result<Name, String> {
-    Ok(get::<&str>(value, "/name")?.unwrap_or_default().into())
 }
 
 fn camera(value: &Value) -> Result<Camera, String> {

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use serde_json::Value;
 
 use super::data::Data;
-use super::json::{Root, Whole, get, item};
-use super::materials::{self, number};
+use super::json::{Root, Whole, get, item, number};
+use super::materials;
 use super::uri::{self, Target};
 use crate::error::Locate;
 use crate::{Asset, Filter, Image, Map, MapKind, Place, Resolver, Sampler, Warning, Wrap};

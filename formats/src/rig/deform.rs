@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::DMat4;
 
-use crate::merge::Motion;
+use crate::motion::Motion;
 
 /// The attributes that a pose changes. Each is empty, or has a value for each vertex.
 #[derive(Clone, Debug, Default, PartialEq)]

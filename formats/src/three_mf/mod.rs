@@ -21,8 +21,6 @@ use model::{Key, Model, Reference};
 use package::{Package, folded};
 use slicer::Unprinted;
 
-const USUAL_ROOT: &str = "3D/3dmodel.model";
-
 pub(crate) fn read(stream: &mut dyn Read, name: &Path, unpack_limit: u64) -> Result<Asset, Error> {
     let mut bytes = Vec::new();
     stream.read_to_end(&mut bytes).map_err(|error| Error::unreadable(name, error))?;

@@ -9,6 +9,8 @@ use super::xml::{self, Tag};
 use crate::error::{Locate, quoted};
 use crate::limits::Allowance;
 
+pub(super) const USUAL_ROOT: &str = "3D/3dmodel.model";
+
 pub(super) struct Package {
     archive: ZipArchive<Cursor<Vec<u8>>>,
     entries: HashMap<String, usize>,
@@ -69,7 +71,7 @@ impl Package {
                 Ok(())
             })?;
         }
-        let usual = || self.has(super::USUAL_ROOT).then(|| super::USUAL_ROOT.into());
+        let usual = || self.has(USUAL_ROOT).then(|| USUAL_ROOT.into());
         root.or_else(usual).ok_or("this is a ZIP archive with no 3MF model in it; unpack it".into())
     }
 }

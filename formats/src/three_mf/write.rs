@@ -6,7 +6,7 @@ use glam::{DAffine3, DMat4};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use super::USUAL_ROOT;
+use super::package::USUAL_ROOT;
 use crate::distinct::Distinct;
 use crate::error::invalid_input;
 use crate::weld::{PLAIN, color_bytes, weld};
@@ -46,7 +46,7 @@ impl Asset {
     /// # Errors
     /// [`io::ErrorKind::InvalidInput`], before anything is written, if a mesh or a node breaks its
     /// rules.
-    pub fn write_3mf(&self, out: impl Write) -> io::Result<()> {
+    pub fn write_3mf(&self, mut out: impl Write) -> io::Result<()> {
         let mut colors = Distinct::default();
         let objects = self.meshes.iter().map(|mesh| self.object(mesh, &mut colors));
         let objects = objects.collect::<io::Result<Vec<_>>>()?;
@@ -79,7 +79,6 @@ impl Asset {
             &colors.values,
             &items,
         )?;
-        let mut out = out;
         out.write_all(archive.finish()?.get_ref())?;
         out.flush()
     }

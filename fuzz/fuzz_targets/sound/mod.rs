@@ -22,11 +22,14 @@ pub fn check(name: &str, bytes: &[u8]) {
     };
     for mesh in &asset.meshes {
         let triples = [&mesh.positions, &mesh.normals].map(|it| it.as_flattened());
-        let others = [mesh.uvs.as_flattened(), mesh.colors.as_flattened(), mesh.tangents.as_flattened()];
+        let others =
+            [mesh.uvs.as_flattened(), mesh.colors.as_flattened(), mesh.tangents.as_flattened()];
         assert!(triples.into_iter().chain(others).flatten().all(|number| number.is_finite()));
     }
     let size = |mesh: &graver_formats::Mesh| mesh.positions.len() + mesh.triangles.len();
-    if asset.instances().iter().map(|it| size(&asset.meshes[it.mesh])).sum::<usize>() > MOST_VERTICES {
+    if asset.instances().iter().map(|it| size(&asset.meshes[it.mesh])).sum::<usize>()
+        > MOST_VERTICES
+    {
         return;
     }
     match asset.merged_mesh() {
@@ -35,7 +38,10 @@ pub fn check(name: &str, bytes: &[u8]) {
             asset.write_ply(&mut written, "").unwrap();
             // Only a model at the very end of `f32`'s range can lose anything.
             let again = read("again.ply", &written).unwrap();
-            assert!(again.meshes[0].triangles.len() == mesh.triangles.len() || !again.warnings.is_empty());
+            assert!(
+                again.meshes[0].triangles.len() == mesh.triangles.len()
+                    || !again.warnings.is_empty()
+            );
         }
         Err(error) => assert!(error.to_string().contains("not finite"), "{error}"),
     }

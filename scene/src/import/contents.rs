@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use graver_formats::{Animation, Name, Unit};
 use graver_raster::Samples;
 
-use super::choice::PlacedCamera;
+use super::cameras::PlacedCamera;
 use crate::{Framing, Scene, Warning};
 
 /// A scene, and what its file says about the picture.

@@ -3,7 +3,7 @@
 use graver_formats::{Asset, Instance};
 use nalgebra::{Matrix3, Matrix4};
 
-use super::choice::PlacedCamera;
+use super::cameras::PlacedCamera;
 use super::contents::Contents;
 use super::model::ModelLoader;
 use crate::{Error, Format, Model, Object, Scene, Warning};

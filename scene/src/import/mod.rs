@@ -1,6 +1,7 @@
 //! From files to models and scenes.
 
-pub mod choice;
+mod cameras;
+mod choice;
 mod colors;
 pub mod contents;
 #[cfg(feature = "file")]

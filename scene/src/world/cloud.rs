@@ -6,9 +6,9 @@
 use std::ops::Range;
 
 use graver_geometry::Mesh;
-use nalgebra::{Matrix3, Point3, Vector3};
+use nalgebra::{Matrix3, Vector3};
 
-use super::model::ModelData;
+use super::model::{ModelData, Patch};
 use crate::{Error, threads};
 
 /// Fewer points are more likely to be markers than a surface.
@@ -18,16 +18,6 @@ const LEAST_PER_PATCH: usize = 256;
 const MOST_PER_LEAF: usize = 24;
 /// The side of a point over the mean gap. Points that lie at random then leave 0.2% uncovered.
 const OVERLAP: f32 = 2.5;
-
-/// Points that lie together, and are drawn at one size.
-pub(crate) struct Patch {
-    pub vertices: Range<usize>,
-    pub center: Point3<f32>,
-    /// The distance from the centre to the farthest point.
-    pub radius: f32,
-    /// The side that each point needs.
-    pub side: f32,
-}
 
 #[derive(Clone, Copy)]
 struct Sample {

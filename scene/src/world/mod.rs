@@ -1,7 +1,7 @@
 //! What a scene is made of. Nothing here knows of files, cameras or renderers.
 
 pub mod builder;
-pub mod cloud;
+mod cloud;
 pub mod decal;
 pub mod derived;
 mod frames;

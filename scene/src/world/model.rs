@@ -8,7 +8,6 @@ use std::sync::{Arc, OnceLock};
 use graver_geometry::{Aabb, Bvh, Mesh, Smoothing, Tessellation};
 use nalgebra::{Point3, Vector3};
 
-use super::cloud::Patch;
 use crate::{Error, Material, Warning, threads};
 
 /// Triangles, lines and points with their materials.
@@ -63,6 +62,16 @@ pub(crate) struct Part {
     pub lines: Range<usize>,
     pub points: Range<usize>,
     pub edges: OnceLock<Vec<[u32; 2]>>,
+}
+
+/// Points that lie together, and are drawn at one size.
+pub(crate) struct Patch {
+    pub vertices: Range<usize>,
+    pub center: Point3<f32>,
+    /// The distance from the centre to the farthest point.
+    pub radius: f32,
+    /// The side that each point needs.
+    pub side: f32,
 }
 
 /// What a model's file said, beyond what is drawn.

@@ -26,7 +26,7 @@ fn a_cloud_gives_the_depth_and_normals_of_its_surface() {
         let passes =
             renderer(method).selected_passes(&scene, &view, &[Pass::Depth, Pass::Normal]).unwrap();
         let (mut inside, mut right) = (0, 0);
-        for (index, (&depth, &normal)) in passes.depth().iter().zip(passes.normals()).enumerate() {
+        for (index, (&depth, &normal)) in passes.depth.iter().zip(&passes.normals).enumerate() {
             let [x, y] = [index % 250, 249 - index / 250].map(|it| (it as f32 - 124.5) / 100.0);
             let radius = x.hypot(y);
             assert!(radius < 1.12 || depth == 0.0);
@@ -34,7 +34,8 @@ fn a_cloud_gives_the_depth_and_normals_of_its_surface() {
                 let point = Vector3::new(x, y, (1.0 - radius * radius).sqrt());
                 inside += 1;
                 right += usize::from(
-                    (depth - (10.0 - point.z)).abs() < 0.12 && point.dot(&normal.into()) > 0.95,
+                    (depth - (10.0 - point.z)).abs() < 0.12
+                        && point.dot(&Vector3::from(normal)) > 0.95,
                 );
             }
         }

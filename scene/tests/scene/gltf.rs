@@ -107,7 +107,7 @@ fn alpha_is_ignored_cut_or_blended_in_colour_and_in_passes() {
     for method in [Method::Raster, Method::Ray] {
         let passes =
             renderer(method).selected_passes(&scene, &front_view(2.0, 32), &[Pass::Mask]).unwrap();
-        assert_eq!(QUARTERS.map(|[x, y]| passes.mask()[(32 * y + x) as usize]), [0, 1, 1, 1]);
+        assert_eq!(QUARTERS.map(|[x, y]| passes.mask[(32 * y + x) as usize]), [0, 1, 1, 1]);
     }
 }
 

@@ -11,7 +11,8 @@ use toml::Spanned;
 
 use super::schema::{self, Choice};
 use super::text::Text;
-use crate::import::choice::{self, PlacedCamera};
+use crate::import::cameras::PlacedCamera;
+use crate::import::choice;
 use crate::import::input::unreadable_format;
 use crate::import::model::{ModelLoader, Overrides};
 use crate::import::texture_cache;
