@@ -63,7 +63,7 @@ fn each_fault_points_at_its_line() {
         ("version = 1\nresolution = [99999, 1]\n".into(), 2, "16384"),
         ("version = 1\n[[light]]\ncolor = 'red'\n".into(), 2, "`position` or `from`"),
         ("version = 1\n[[object]]\nmodel = 'gone.obj'\n".into(), 3, "cannot read `gone.obj`"),
-        ("version = 1\n[[object]]\nmodel = 'scene.toml'\n".into(), 3, ".obj or .stl"),
+        ("version = 1\n[[object]]\nmodel = 'scene.toml'\n".into(), 3, ".ply or .3mf"),
         ("version = 1\n[[object]]\nmodel = \"parts\\wedge.obj\"\n".into(), 3, "single quotes"),
         (
             "version = 1\n[[sprite]]\nimage = 'quadrants.png'\nregion = [60, 0, 8, 8]\n".into(),

@@ -49,7 +49,7 @@ fn what_cannot_be_carved_is_refused() {
         ("cube.obj --text a --at 9,0,0 --width 1 -o out.stl", 1, "misses"),
         ("cube.obj --text a --depth 5 -o out.stl --strict", 1, "through"),
         ("cube.obj --text a -o cube.obj", 1, "an input"),
-        ("cube.obj --text a -o out.png", 2, ".stl or .obj"),
+        ("cube.obj --text a -o out.png", 2, ".ply or .obj"),
         ("cube.obj --text a --depth -1 -o out.stl", 2, "more than 0"),
         ("cube.obj -o out.stl", 2, "--text"),
     ] {

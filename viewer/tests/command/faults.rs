@@ -11,7 +11,7 @@ fn a_bad_input_names_its_line_and_writes_nothing() {
     assert_says(&message, "3 | f 1 2 9");
     assert!(folder.fail("render gone.obj", 1).starts_with("gone.obj: "));
     assert_says(&folder.fail("render empty.obj", 1), "nothing to draw");
-    assert_says(&folder.fail("render model.txt", 1), ".obj, .stl or .toml");
+    assert_says(&folder.fail("render model.txt", 1), ".ply, .3mf or .toml");
     assert_says(&folder.fail("render cube.obj -o gone/out.png", 1), "no folder gone");
 }
 
@@ -35,7 +35,7 @@ fn wrong_usage_is_refused_before_any_work() {
     let folder = Folder::new();
     for (flags, cause) in [
         ("-o out.xyz", "must end in .png"),
-        ("-o {name}.png", "{model}"),
+        ("-o {title}.png", "{model}"),
         ("--resolution 16385x1", "16384"),
         ("--resolution 0x1", "16384"),
         ("--samples 2", "1 or 4"),

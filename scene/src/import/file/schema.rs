@@ -67,7 +67,6 @@ pub enum MtlColors {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Camera {
-    pub name: Option<Choice>,
     pub position: Option<Triple>,
     pub focal_point: Option<Triple>,
     pub view_up: Option<Triple>,
@@ -79,6 +78,8 @@ pub struct Camera {
     pub zoom: Option<Positive>,
     pub near: Option<Number>,
     pub far: Option<Number>,
+    #[serde(default)]
+    pub name: Option<Choice>,
 }
 
 #[derive(Deserialize)]
@@ -112,8 +113,6 @@ pub struct Material {
 pub struct Object {
     pub shape: Option<Shape>,
     pub model: Option<Spanned<String>>,
-    pub animation: Option<Choice>,
-    pub time: Option<Number>,
     pub center: Option<Triple>,
     pub size: Option<Each<3>>,
     pub radius: Option<Positive>,
@@ -124,6 +123,10 @@ pub struct Object {
     pub translate: Option<Triple>,
     #[serde(default)]
     pub decal: Vec<Spanned<Decal>>,
+    #[serde(default)]
+    pub animation: Option<Choice>,
+    #[serde(default)]
+    pub time: Option<Number>,
 }
 
 #[derive(Clone, Copy, Deserialize, PartialEq)]
