@@ -71,6 +71,19 @@ impl Warning {
         Self { message: message.into(), place, count: 1 }
     }
 
+    /// Adds it to a list. Past a hundred, it is only counted.
+    pub(crate) fn add_to(self, list: &mut Vec<Self>) {
+        const MOST_LISTED: usize = 100;
+        match (list.len(), list.last_mut()) {
+            (_, Some(last)) if (&last.place, &last.message) == (&self.place, &self.message) => {}
+            (..MOST_LISTED, _) => list.push(self),
+            (MOST_LISTED, _) | (_, None) => {
+                list.push(Self::new(self.place, "more faults are not listed"))
+            }
+            (_, Some(last)) => last.count += 1,
+        }
+    }
+
     /// An OBJ file's warnings. An omitted one that repeats a listed one is counted with that.
     pub(crate) fn from_obj(warnings: &[graver_objparse::Warning]) -> Vec<Self> {
         let (mut converted, mut counted) = (Vec::new(), 0);

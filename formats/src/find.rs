@@ -23,7 +23,7 @@ impl Asset {
                 // A watcher must see it appear.
                 self.files.push(folder.join(&*String::from_utf8_lossy(name.as_bytes())));
                 let cause = format!("cannot open the texture `{name}`: {error}");
-                self.warnings.push(Warning::new(place, cause));
+                Warning::new(place, cause).add_to(&mut self.warnings);
                 None
             }
         }

@@ -10,7 +10,7 @@ use crate::{Map, MapKind, Name};
 pub struct Material {
     /// What the file calls it.
     pub name: Name,
-    /// False if the model names it and nothing defines it.
+    /// False if the model names it and nothing defines it, and for glTF's default material.
     pub is_defined: bool,
     /// The base colour.
     pub color: Option<[f32; 3]>,

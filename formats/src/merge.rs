@@ -11,6 +11,9 @@ use crate::motion::Motion;
 use crate::positions::Bounds;
 use crate::{Asset, Instance, Mesh, Part};
 
+/// A part takes as much memory as this many triangles do.
+const PART_COST: usize = 16;
+
 impl Asset {
     /// Returns every instance in one mesh, in the world's coordinates. Mirrored triangles are
     /// turned over, so they still run counter-clockwise.
@@ -38,7 +41,7 @@ impl Asset {
         let placed = self.instances().into_iter().map(with_mesh).collect::<io::Result<Vec<_>>>()?;
         let size = |mesh: &Mesh| {
             let elements = mesh.triangles.len() + mesh.lines.len() + mesh.points.len();
-            mesh.positions.len().max(elements + mesh.parts.len()) as u64
+            mesh.positions.len().max(elements + PART_COST * mesh.parts.len()) as u64
         };
         let most = self.meshes.iter().map(size).sum::<u64>() + MOST_COPIES as u64;
         if placed.iter().map(|it| size(it.0)).sum::<u64>() > most.min(MOST_ELEMENTS as u64) {

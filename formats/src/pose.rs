@@ -1,7 +1,11 @@
 //! Posing an asset: animated nodes, morph targets and skins.
 
+use std::collections::HashMap;
+
 use glam::DMat4;
 
+use crate::rig::channel::Property;
+use crate::rig::deform::PosedSkin;
 use crate::vertices::are_finite;
 use crate::{Asset, Error};
 
@@ -23,12 +27,17 @@ impl Asset {
     pub fn pose(&mut self, animation: Option<usize>, seconds: f64) -> Result<(), Error> {
         let Self { rig, animations, nodes, meshes, .. } = self;
         let fault = |cause: &str| Error::malformed(rig.place.clone(), cause);
-        let mut joints = rig.joints.clone();
+        let (mut joints, mut morphs) = (rig.joints.clone(), HashMap::new());
         if let Some(index) = animation {
             let missing = || fault(&format!("there is no animation {index}"));
             for channel in &animations.get(index).ok_or_else(missing)?.channels {
-                if let Some(joint) = joints.get_mut(channel.joint) {
-                    joint.set(channel.property, channel.sample(seconds));
+                match joints.get_mut(channel.joint) {
+                    // Weights can be many, so they are found for one mesh at a time.
+                    _ if channel.property == Property::MorphWeights => {
+                        _ = morphs.insert(channel.joint, channel)
+                    }
+                    Some(joint) => joint.set(channel.property, &channel.sample(seconds)),
+                    None => {}
                 }
             }
         }
@@ -43,11 +52,29 @@ impl Asset {
                 node.transform = transform.to_cols_array_2d();
             }
         }
+        let mut skins = HashMap::new();
         for deformer in &rig.deformers {
             let Some(mesh) = meshes.get_mut(deformer.mesh) else { continue };
             let index = deformer.joint;
-            let posed = deformer.apply(&joints[index].morph_weights, &worlds);
-            if !are_finite(posed.positions.as_flattened()) {
+            let skin = deformer.skin_node.map(|node| {
+                let bones = &deformer.bones;
+                let skin =
+                    skins.entry(bones.as_ptr()).or_insert_with(|| PosedSkin::new(bones, &worlds));
+                nodes
+                    .get_mut(node)
+                    .into_iter()
+                    .for_each(|it| it.transform = skin.frame.to_cols_array_2d());
+                &*skin
+            });
+            let weights = morphs.get(&index).map(|channel| channel.sample(seconds));
+            let posed = deformer.apply(
+                weights.as_deref().unwrap_or(&joints[index].morph_weights),
+                skin,
+                worlds[index],
+            );
+            if !are_finite(posed.positions.as_flattened())
+                || skin.is_some_and(|it| !it.frame.is_finite())
+            {
                 return Err(fault(&format!("nodes[{index}]: its mesh's pose is not finite")));
             }
             (mesh.positions, mesh.normals) = (posed.positions, posed.normals);

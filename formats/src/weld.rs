@@ -21,6 +21,14 @@ pub(crate) fn color_bytes(color: [f32; 4]) -> [u8; 4] {
     color.map(|value| (255.0 * value).round() as u8)
 }
 
+/// A vertex's colour times its material's, for a format that cannot have both.
+pub(crate) fn tinted(color: [f32; 4], material: Option<&Material>) -> [f32; 4] {
+    let Some(tint) = material.and_then(|it| it.color) else { return color };
+    let product = [0, 1, 2].map(|at| ColorSpace::Srgb.decode(color[at]) * tint[at]);
+    let [red, green, blue] = ColorSpace::Srgb.encode(product);
+    [red, green, blue, color[3]]
+}
+
 /// What a face with no colour gets where others have one.
 pub(crate) const PLAIN: [f32; 4] = [0.8, 0.8, 0.8, 1.0];
 

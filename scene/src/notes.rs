@@ -76,10 +76,9 @@ impl Scene {
     fn unused_texture(&self) -> Option<&'static str> {
         self.default_material.as_ref().filter(|material| material.maps.any())?;
         let takes_default = |object: &&Object| {
-            let lacks_one = object
-                .shape
-                .model()
-                .is_none_or(|it| it.parts.iter().any(|part| part.material.is_none()));
+            let lacks_one = object.shape.model().is_none_or(|it| {
+                it.parts.iter().any(|part| part.material.as_ref().is_none_or(|it| it.is_fallback))
+            });
             object.material.is_none() && lacks_one
         };
         let mut users = self.objects.iter().filter(takes_default).peekable();

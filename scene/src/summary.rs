@@ -98,6 +98,10 @@ impl Summary {
             volumes.push(summary.measure(object, is_closed));
         }
         summary.volume = volumes.into_iter().reduce(|sum, volume| Some(sum? + volume?)).flatten();
+        if summary.volume.is_none() && !contents.nodes.is_empty() && scene.objects.len() > 1 {
+            summary.volume =
+                summary.bounds.and_then(|it| joined_volume(&scene.objects, it.center()));
+        }
         let Contents { warnings, notes, unit, nodes, animations, .. } = contents;
         Self { warnings, notes, unit, nodes, animations, ..summary }
     }
@@ -128,6 +132,27 @@ impl Summary {
         self.area += area(mesh, &linear.into_owned().to_homogeneous());
         is_closed.then(|| (mesh.volume() * linear.determinant()).abs())
     }
+}
+
+/// The volume of models that are closed only together, as the sides of one part may be.
+fn joined_volume(objects: &[Object], center: Point3<f64>) -> Option<f64> {
+    const MOST_TRIANGLES: usize = 20_000_000;
+    let meshes =
+        || objects.iter().filter_map(|it| Some((&it.shape.model()?.mesh, it.world_from_local)));
+    let size = |mesh: &Mesh| mesh.triangles().len().max(mesh.positions().len());
+    if meshes().map(|it| size(it.0)).sum::<usize>() > MOST_TRIANGLES {
+        return None;
+    }
+    let (mut positions, mut triangles) = (Vec::new(), Vec::new());
+    for (mesh, world) in meshes() {
+        let order = if world.determinant() < 0.0 { [0, 2, 1] } else { [0, 1, 2] };
+        let first = positions.len() as u32;
+        triangles.extend(mesh.triangles().iter().map(|it| order.map(|corner| first + it[corner])));
+        let moved = |&it: &[f32; 3]| world.transform_point(&Point3::from(it).cast()) - center;
+        positions.extend(mesh.positions().iter().map(|it| <[f32; 3]>::from(moved(it).cast())));
+    }
+    let mesh = Mesh::new(positions, triangles).ok()?;
+    (!mesh.triangles().is_empty() && mesh.closedness().is_closed()).then(|| mesh.volume().abs())
 }
 
 fn area(mesh: &Mesh, linear: &Matrix4<f64>) -> f64 {

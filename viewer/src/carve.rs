@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use graver_engrave::{CarveOptions, Relief};
-use graver_scene::formats::{Format, Image};
+use graver_scene::formats::{Asset, Format};
 
 use crate::arguments::Carve;
 use crate::loader::Loader;
@@ -55,12 +55,24 @@ pub fn run(carve: &Carve, loader: &Loader<'_>) -> Result<(), Failure> {
         }
     }
     files.commit()?;
-    // STL has no colours at all, and whoever asks for it knows that.
-    let is_lost = |image: &Image| image.embedded.is_some() || format == Format::ThreeMf;
-    if format != Format::Stl && asset.images.iter().any(is_lost) {
-        messages.note(format!("{} lacks the textures of {}", path.display(), name.display()));
+    if let Some(what) = left_out(&carved.asset, format) {
+        messages.note(format!("{} lacks {what} of {}", path.display(), name.display()));
     }
     let triangles: usize = carved.asset.meshes.iter().map(|mesh| mesh.triangles.len()).sum();
     messages.tell(format!("Wrote {}: {triangles} triangles", path.display()));
     Ok(())
+}
+
+/// What a format has no room for. STL has no colours at all, and whoever asks for it knows that.
+fn left_out(asset: &Asset, format: Format) -> Option<&'static str> {
+    let mut maps = asset.materials.iter().flat_map(|material| &material.maps);
+    let has_face_colors = asset.meshes.iter().any(|mesh| !mesh.triangle_colors.is_empty());
+    match format {
+        Format::Stl => None,
+        Format::ThreeMf => (!asset.images.is_empty()).then_some("the textures"),
+        _ if asset.images.iter().any(|image| image.embedded.is_some()) => Some("the textures"),
+        Format::Obj if has_face_colors => Some("the colours of the faces"),
+        Format::Obj if maps.any(|map| map.rotation != 0.0) => Some("the rotation of the textures"),
+        _ => None,
+    }
 }

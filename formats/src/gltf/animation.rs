@@ -55,21 +55,23 @@ struct Channels<'a> {
 }
 
 impl Channels<'_> {
-    /// `None` for one that an extension aims.
+    /// `None` for one that an extension aims, or that has nothing to move.
     fn channel(
         &mut self,
         animation: &json::Animation,
         channel: &json::Channel,
     ) -> Result<Option<Channel>, String> {
-        let (property, width) = match &*channel.target.path {
-            "translation" => (Property::Translation, 3),
-            "rotation" => (Property::Rotation, 4),
-            "scale" => (Property::Scale, 3),
-            "weights" => (Property::MorphWeights, 1),
-            _ => return Ok(None),
-        };
         let Some(node) = channel.target.node else { return Ok(None) };
-        item(&self.root.nodes, "nodes", node)?;
+        let mesh =
+            item(&self.root.nodes, "nodes", node)?.mesh.and_then(|it| self.root.meshes.get(it.0));
+        let (property, width) =
+            match (&*channel.target.path, mesh.map_or(0, json::Mesh::target_count)) {
+                ("translation", _) => (Property::Translation, 3),
+                ("rotation", _) => (Property::Rotation, 4),
+                ("scale", _) => (Property::Scale, 3),
+                ("weights", targets @ 1..) => (Property::MorphWeights, targets),
+                _ => return Ok(None),
+            };
         let keys = item(&animation.samplers, "samplers", channel.sampler)?;
         let (interpolation, rows) = match keys.interpolation.as_deref() {
             None | Some("LINEAR") => (Interpolation::Linear, 1),
@@ -81,10 +83,7 @@ impl Channels<'_> {
         };
         let (times, values) =
             (self.numbers(keys.input).at("input")?, self.numbers(keys.output).at("output")?);
-        let wanted = times.len() * rows * width;
-        let fits =
-            if width == 1 { values.len().is_multiple_of(wanted) } else { values.len() == wanted };
-        if !fits {
+        if values.len() != times.len().saturating_mul(rows * width) {
             return Err(format!(
                 "its {} times do not go with its {} numbers",
                 times.len(),

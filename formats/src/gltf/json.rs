@@ -245,6 +245,13 @@ pub(super) struct Buffer {
     pub byte_length: Whole,
 }
 
+impl Mesh {
+    /// Each primitive must have the same number of morph targets.
+    pub fn target_count(&self) -> usize {
+        self.primitives.first().map_or(0, |primitive| primitive.targets.len())
+    }
+}
+
 impl Primitive {
     pub fn draco(&self) -> Option<&Draco> {
         self.extensions.as_ref()?.draco.as_ref()

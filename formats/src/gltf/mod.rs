@@ -101,7 +101,7 @@ fn build(
     let spans: Vec<_> = primitives().map(|primitive| data.spans_of(root, primitive)).collect();
     data.pieces.keep_for(spans.iter().flatten().cloned());
     let mut plans = looks.into_iter().zip(spans);
-    for &Use { mesh: index, owner } in &uses {
+    for &Use { mesh: index, owner, skin_node } in &uses {
         let skin = owner.and_then(|node| {
             Some(item(&skins, "skins", root.nodes[node].skin?).at(format_args!("nodes[{node}]")))
         });
@@ -116,7 +116,8 @@ fn build(
             if let Some((part, mut movement)) =
                 read.at(format_args!("meshes[{index}].primitives[{number}]"))?
             {
-                movement.first_vertex = mesh.positions.len();
+                movement.vertices =
+                    mesh.positions.len()..mesh.positions.len() + part.positions.len();
                 movements.push(movement);
                 mesh.append(part);
             }
@@ -136,6 +137,7 @@ fn build(
             asset.rig.deformers.push(Deformer {
                 mesh: asset.meshes.len(),
                 joint,
+                skin_node,
                 rest,
                 movements,
                 bones,

@@ -35,6 +35,9 @@ impl Looks<'_> {
             index.map_or(Ok(&Value::Null), |it| item(&self.root.materials, "materials", it))?;
         let place = format!("materials[{}]", key.unwrap_or_default());
         let mut material = materials::read(value, |kind, it| self.map(kind, it)).at(&place)?;
+        if index.is_none() {
+            (material.name, material.is_defined) = ("default".into(), false);
+        }
         let (sets, count) = (choose_sets(&material.maps), material.maps.len());
         material.maps.retain_mut(|map| {
             sets.iter().position(|&set| set == map.uv_set).map(|slot| map.uv_set = slot).is_some()
@@ -49,10 +52,7 @@ impl Looks<'_> {
     }
 
     fn warn(&mut self, cause: String) {
-        let warning = Warning::new(self.place.clone(), cause);
-        if self.asset.warnings.last() != Some(&warning) {
-            self.asset.warnings.push(warning);
-        }
+        Warning::new(self.place.clone(), cause).add_to(&mut self.asset.warnings);
     }
 
     /// `None` if it has no image that can be had.

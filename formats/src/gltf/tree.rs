@@ -1,6 +1,7 @@
 //! The nodes of a scene, and the meshes that those need.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use glam::{DMat4, DQuat, DVec3, DVec4, Vec3, Vec4};
 
@@ -16,6 +17,8 @@ pub(super) struct Use {
     pub mesh: usize,
     /// The node whose skin or morph weights shape it. It is then that node's alone.
     pub owner: Option<usize>,
+    /// The asset's node that places it, if it has a skin.
+    pub skin_node: Option<usize>,
 }
 
 /// Fills the asset's nodes and the joints of its rig. The nodes get their transforms from a pose.
@@ -27,10 +30,13 @@ pub(super) fn read(
 ) -> Result<Vec<Use>, String> {
     if root.nodes.is_empty() && root.scenes.iter().all(|it| it.nodes.is_empty()) && scene.is_none()
     {
-        return Ok((0..root.meshes.len()).map(|mesh| Use { mesh, owner: None }).collect());
+        return Ok((0..root.meshes.len())
+            .map(|mesh| Use { mesh, owner: None, skin_node: None })
+            .collect());
     }
     check_nodes(root.nodes.len())?;
-    let mut joints: Vec<_> = root.nodes.iter().map(|node| joint(root, node)).collect();
+    let weights: Vec<_> = root.meshes.iter().map(|mesh| mesh.weights[..].into()).collect();
+    let mut joints: Vec<_> = root.nodes.iter().map(|node| joint(node, &weights)).collect();
     let order = link(root, &mut joints)?;
     let mut is_listed = vec![root.scenes.is_empty(); joints.len()];
     if let Some(scene) =
@@ -55,8 +61,9 @@ pub(super) fn read(
     Ok(uses)
 }
 
-fn joint(root: &Root, node: &json::Node) -> Joint {
-    let mesh_weights = || Some(root.meshes.get(node.mesh?.0)?.weights.clone());
+/// `weights` are the morph weights of each mesh.
+fn joint(node: &json::Node, weights: &[Arc<[f64]>]) -> Joint {
+    let mesh_weights = || weights.get(node.mesh?.0).cloned();
     // Exporters leave the last row a little off, and some write a unit matrix beside the other three.
     let affine = |numbers: &[f64; 16]| {
         DMat4::from(glam::DAffine3::from_mat4(DMat4::from_cols_array(numbers)))
@@ -68,7 +75,12 @@ fn joint(root: &Root, node: &json::Node) -> Joint {
         translation: node.translation.map_or(DVec3::ZERO, DVec3::from),
         rotation: node.rotation.map_or(DQuat::IDENTITY, DQuat::from_array),
         scale: node.scale.map_or(DVec3::ONE, DVec3::from),
-        morph_weights: node.weights.clone().or_else(mesh_weights).unwrap_or_default(),
+        morph_weights: node
+            .weights
+            .as_deref()
+            .map(Arc::from)
+            .or_else(mesh_weights)
+            .unwrap_or_default(),
     }
 }
 
@@ -120,32 +132,47 @@ impl Builder<'_> {
         let light = light.map(|it| item(&self.asset.lights, "lights", it).map(|_| it.0));
         let (camera, light) = (camera.transpose()?, light.transpose()?);
         let name = source.name.as_deref().unwrap_or_default().into();
-        let node = Node { name, parent, mesh, camera, light, ..Node::default() };
+        self.asset.nodes.push(Node { name, parent, camera, light, ..Node::default() });
+        let Some(mesh) = mesh else { return check_nodes(own + 1).map(|()| own) };
 
+        if source.skin.is_some() {
+            // A skin ignores its node's transform, which children, cameras and lights still need.
+            if !source.children.is_empty() || camera.or(light).is_some() {
+                self.asset.nodes.push(Node::default());
+            }
+            let holder = self.asset.nodes.len() - 1;
+            (self.asset.nodes[holder].parent, self.uses[mesh].skin_node) = (None, Some(holder));
+        }
         const INSTANCING: &str = "/EXT_mesh_gpu_instancing/attributes";
-        let attributes =
-            get::<Attributes>(&source.extensions, INSTANCING)?.filter(|it| !it.is_empty());
-        let Some(attributes) = attributes.filter(|_| mesh.is_some()) else {
-            self.asset.nodes.push(node);
-            return check_nodes(own + 1).map(|()| own);
-        };
-        let transforms = self.instances(&attributes).at(json::dotted(INSTANCING))?;
-        let instance = Node { name: node.name.clone(), parent: Some(own), mesh, ..Node::default() };
-        self.asset.nodes.push(Node { mesh: None, ..node });
-        let placed = |it: DMat4| Node { transform: it.to_cols_array_2d(), ..instance.clone() };
-        self.asset.nodes.extend(transforms.into_iter().map(placed));
-        Ok(own)
+        let holder = self.asset.nodes.len() - 1;
+        match get::<Attributes>(&source.extensions, INSTANCING)?.filter(|it| !it.is_empty()) {
+            Some(attributes) => {
+                let transforms = self.instances(&attributes).at(json::dotted(INSTANCING))?;
+                let instance = Node { parent: Some(holder), mesh: Some(mesh), ..Node::default() };
+                let placed =
+                    |it: DMat4| Node { transform: it.to_cols_array_2d(), ..instance.clone() };
+                self.asset.nodes.extend(transforms.into_iter().map(placed));
+            }
+            None => self.asset.nodes[holder].mesh = Some(mesh),
+        }
+        check_nodes(self.asset.nodes.len()).map(|()| own)
     }
 
     fn mesh(&mut self, mesh: Whole, node: usize) -> Result<usize, String> {
         let primitives = &item(&self.root.meshes, "meshes", mesh)?.primitives;
-        let is_posed = self.root.nodes[node].skin.is_some()
-            || primitives.iter().any(|it| !it.targets.is_empty());
+        let is_posed =
+            self.root.nodes[node].skin.is_some() || self.root.meshes[mesh.0].target_count() > 0;
         let next = self.uses.len();
         let index = if is_posed { next } else { *self.shared.entry(mesh.0).or_insert(next) };
         if index == next {
-            self.data.make(primitives.len() * size_of::<crate::Mesh>())?;
-            self.uses.push(Use { mesh: mesh.0, owner: is_posed.then_some(node) });
+            // Reading a primitive, and each of its arrays, takes memory even if those are empty.
+            let arrays = |it: &json::Primitive| {
+                it.targets.iter().chain([&it.attributes]).map(|it| 1 + it.len()).sum::<usize>()
+            };
+            self.data.make(
+                size_of::<crate::Mesh>() * (1 + primitives.iter().map(arrays).sum::<usize>()) / 4,
+            )?;
+            self.uses.push(Use { mesh: mesh.0, owner: is_posed.then_some(node), skin_node: None });
         }
         Ok(index)
     }
@@ -156,7 +183,7 @@ impl Builder<'_> {
         if counts.iter().any(|&count| count != counts[0]) {
             return Err("its accessors differ in their counts".into());
         }
-        check_nodes(counts[0].saturating_add(self.asset.nodes.len() + 1))?;
+        check_nodes(counts[0].saturating_add(self.asset.nodes.len()))?;
         let mut vectors = |name, usual: f32| match attributes.get(name) {
             Some(&accessor) => self.data.read(accessor, None).at(name),
             None => Ok(vec![[usual; 3]; counts[0]]),

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use hashbrown::HashSet;
+
 use super::faces::{Faces, Triangles};
 use crate::merge::join;
 use crate::vertices::{are_finite, make_finite};
@@ -17,9 +19,10 @@ pub(super) fn asset(
 ) -> Asset {
     let mut triangles =
         faces.into_iter().map(|it| it.finish(&mesh.positions)).reduce(joined).unwrap_or_default();
-    let is_cloud = triangles.corners.is_empty() && mesh.lines.is_empty();
+    let is_cloud = triangles.corners.is_empty();
     if is_cloud {
-        mesh.points = (0..mesh.positions.len() as u32).collect();
+        let ends: HashSet<_> = mesh.lines.as_flattened().iter().collect();
+        mesh.points = (0..mesh.positions.len() as u32).filter(|it| !ends.contains(it)).collect();
     }
     if !threads::all(mesh.positions.as_flattened(), are_finite) {
         let count = drop_unmeasured(&mut mesh, &mut triangles);

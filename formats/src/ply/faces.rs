@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::colors::Colors;
 use super::header::Element;
-use super::run::{Fault, Run};
+use super::run::{Fault, NO_INDEX, Run};
 
 /// Polygons with the same number of corners, which lie one after another as fans.
 struct Polygons {
@@ -151,6 +151,9 @@ fn check(indices: &[u32], length: usize, vertex_count: usize) -> Result<(), Faul
         return Ok(());
     }
     let at = indices.iter().position(is_wrong).unwrap_or_default();
+    if indices[at] == NO_INDEX {
+        return Err((at / length, "an index must be a whole number of 32 bits".into()));
+    }
     let index = indices[at].cast_signed();
     Err((at / length, format!("there is no vertex {index}: the file has {vertex_count}, from 0")))
 }

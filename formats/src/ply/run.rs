@@ -58,11 +58,16 @@ impl Value for f64 {
     }
 }
 
+/// What a number becomes that is not whole, or is too large for an index.
+pub(super) const NO_INDEX: u32 = 1 << 31;
+
 /// For indices. A negative one wraps, as it does when its bytes are taken as they are.
 impl Value for u32 {
     #[inline(always)]
     fn from_wide(value: f64) -> Self {
-        (value as i64).clamp(i32::MIN.into(), u32::MAX.into()) as u32
+        let whole = value as i64;
+        let fits = whole as f64 == value && (i32::MIN.into()..=u32::MAX.into()).contains(&whole);
+        if fits { whole as u32 } else { NO_INDEX }
     }
 
     fn is_stored_as(scalar: Scalar) -> bool {

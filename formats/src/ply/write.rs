@@ -3,7 +3,7 @@
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use crate::weld::{PLAIN, color_bytes, weld};
+use crate::weld::{PLAIN, color_bytes, tinted, weld};
 use crate::{Asset, Map, MapKind, Material, Mesh, reference};
 
 const COLOR_PROPERTIES: &str =
@@ -11,7 +11,7 @@ const COLOR_PROPERTIES: &str =
 
 /// How the faces of one part are written.
 struct Look<'a> {
-    color: Option<[f32; 4]>,
+    material: Option<&'a Material>,
     /// The number of its `TextureFile` comment, and its map.
     texture: Option<(usize, &'a Map)>,
 }
@@ -39,7 +39,7 @@ impl Asset {
                 textures.resize(textures.len().max(number + 1), path);
                 Some((number, map))
             });
-            Ok(Look { color: material.map(Material::display_color), texture })
+            Ok(Look { material, texture })
         };
         let looks = mesh.parts.iter().map(look).collect::<io::Result<Vec<_>>>()?;
 
@@ -50,7 +50,7 @@ impl Asset {
         }
         let layout = Layout::new(mesh, &looks);
         layout.write_header(&mut out)?;
-        layout.write_vertices(&mut out)?;
+        layout.write_vertices(&mut out, &looks)?;
         layout.write_elements(&mut out, &looks)?;
         out.flush()
     }
@@ -88,7 +88,7 @@ impl<'a> Layout<'a> {
             has_face_uvs: !mesh.uvs.is_empty(),
             has_textures: looks.iter().any(|look| look.texture.is_some()),
             has_face_colors: !mesh.triangle_colors.is_empty()
-                || looks.iter().any(|it| it.color.is_some()),
+                || looks.iter().any(|it| it.material.is_some()),
             mesh,
             numbers,
             firsts,
@@ -117,9 +117,15 @@ impl<'a> Layout<'a> {
         lines.iter().filter(|line| line.0).try_for_each(|line| writeln!(out, "{}", line.1))
     }
 
-    fn write_vertices(&self, out: &mut impl Write) -> io::Result<()> {
+    fn write_vertices(&self, out: &mut impl Write, looks: &[Look<'_>]) -> io::Result<()> {
         let mesh = self.mesh;
-        for &vertex in &self.firsts {
+        // Readers prefer the vertices' colours, so each takes that of the first material round it.
+        let mut materials = vec![None; self.firsts.len()];
+        for (part, look) in mesh.parts.iter().zip(looks).rev().filter(|_| !mesh.colors.is_empty()) {
+            let vertices = mesh.triangles[part.triangles.clone()].as_flattened().iter();
+            vertices.for_each(|&it| materials[self.numbers[it as usize] as usize] = look.material);
+        }
+        for (&vertex, material) in self.firsts.iter().zip(materials) {
             let position = mesh.positions[vertex];
             if self.is_remote {
                 let wide = [0, 1, 2].map(|axis| mesh.origin[axis] + f64::from(position[axis]));
@@ -131,7 +137,7 @@ impl<'a> Layout<'a> {
                 out.write_all(mesh.normals[vertex].map(f32::to_le_bytes).as_flattened())?;
             }
             if let Some(&color) = mesh.colors.get(vertex) {
-                out.write_all(&color_bytes(color))?;
+                out.write_all(&color_bytes(tinted(color, material)))?;
             }
         }
         Ok(())
@@ -157,7 +163,9 @@ impl<'a> Layout<'a> {
                 }
                 if self.has_face_colors {
                     let own = mesh.triangle_colors.get(index).copied().flatten();
-                    out.write_all(&color_bytes(look.color.or(own).unwrap_or(PLAIN)))?;
+                    out.write_all(&color_bytes(
+                        look.material.map(Material::display_color).or(own).unwrap_or(PLAIN),
+                    ))?;
                 }
             }
         }

@@ -3,6 +3,8 @@
 pub(crate) mod channel;
 pub(crate) mod deform;
 
+use std::sync::Arc;
+
 use glam::{DMat4, DQuat, DVec3, DVec4};
 
 use crate::{Name, Place};
@@ -41,7 +43,7 @@ pub(crate) struct Joint {
     pub translation: DVec3,
     pub rotation: DQuat,
     pub scale: DVec3,
-    pub morph_weights: Vec<f64>,
+    pub morph_weights: Arc<[f64]>,
 }
 
 impl Joint {
@@ -52,12 +54,12 @@ impl Joint {
         self.matrix.unwrap_or(composed)
     }
 
-    pub fn set(&mut self, property: Property, values: Vec<f64>) {
+    pub fn set(&mut self, property: Property, values: &[f64]) {
         match property {
-            Property::Translation => self.translation = DVec3::from_slice(&values),
-            Property::Rotation => self.rotation = DQuat::from_slice(&values),
-            Property::Scale => self.scale = DVec3::from_slice(&values),
-            Property::MorphWeights => self.morph_weights = values,
+            Property::Translation => self.translation = DVec3::from_slice(values),
+            Property::Rotation => self.rotation = DQuat::from_slice(values),
+            Property::Scale => self.scale = DVec3::from_slice(values),
+            Property::MorphWeights => self.morph_weights = values.into(),
         }
     }
 }

@@ -57,6 +57,5 @@ fn is_binary(start: &[u8]) -> bool {
     let has_control_codes = text.contains(|it: char| it < ' ' && !it.is_whitespace());
     let is_padded_text = !has_control_codes && text::has_keywords(text);
     // A text STL fails the first test: four letters, read as a count, are over 150 million triangles.
-    stated <= start.len() / size_of::<binary::Record>()
-        || (decoded.contains('\0') && !is_padded_text)
+    stated <= start.len() / size_of::<binary::Record>() || (start.contains(&0) && !is_padded_text)
 }

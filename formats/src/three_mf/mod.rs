@@ -12,11 +12,11 @@ use std::io::Read;
 use std::path::Path;
 
 use glam::DMat4;
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 
 use crate::error::{Locate, quoted};
 use crate::limits::{check_depth, check_nodes};
-use crate::{Asset, Error, Name, Node, Place, Up, Warning, foreign};
+use crate::{Asset, Error, Image, Map, Name, Node, Place, Up, Warning, foreign};
 use model::{Key, Model, Reference};
 use package::{Package, folded};
 use slicer::Unprinted;
@@ -36,7 +36,12 @@ fn build(mut package: Package, place: &Place) -> Result<Asset, String> {
     let mut asset = Asset { up: Up::Z, ..Asset::default() };
     let root = package.root()?;
     let mut model = Model::read(&mut package, &root, &mut asset)?;
-    let (items, unprinted) = (std::mem::take(&mut model.build), Unprinted::read(&mut package)?);
+    let items = std::mem::take(&mut model.build);
+    let unprinted = Unprinted::read(&mut package).unwrap_or_else(|cause| {
+        let cause = format!("the slicer's settings are not read, so any modifiers show: {cause}");
+        asset.warnings.push(Warning::new(place.clone(), cause));
+        Unprinted::default()
+    });
     asset.unit = Some(model.unit.ok_or("it has no `model` element").at(quoted(&root))?);
     let (root, indices, assemblies) = (folded(&root), HashMap::new(), Vec::new());
     let models = HashMap::from([(root.clone(), model)]);
@@ -51,20 +56,46 @@ fn build(mut package: Package, place: &Place) -> Result<Asset, String> {
             "the transforms of its components multiply to numbers that are not finite".into()
         );
     }
-    for image in &mut asset.images {
-        let part = image.name.to_str().unwrap_or_default();
-        image.embedded = Some(package.read(part).at(quoted(part))?.into());
-        image.place = place.clone();
-    }
+    read_images(&mut package, &mut asset, place);
     if let count @ 1.. = unprinted.count() {
         let cause =
             format!("the slicer's modifiers and negative volumes are left out: {count} of them");
         asset.notes.push(Warning::new(place.clone(), cause));
     }
+    if models.values().any(|model| model.properties.lacks_a_group.get()) {
+        let cause = "a `pid` names no colours or materials, so its triangles have none";
+        asset.warnings.push(Warning::new(place.clone(), cause));
+    }
     if models.values().any(|model| model.has_beams) {
         asset.warnings.push(Warning::new(place.clone(), "its beam lattice is left out"));
     }
     Ok(asset)
+}
+
+/// Unpacks each image that a mesh uses, once, and drops the others.
+fn read_images(package: &mut Package, asset: &mut Asset, place: &Place) {
+    let (named, mut indices) = (std::mem::take(&mut asset.images), HashMap::new());
+    let used: HashSet<_> =
+        asset.meshes.iter().flat_map(|it| &it.parts).map(|it| it.material).collect();
+    for (index, material) in asset.materials.iter_mut().enumerate() {
+        let Some(map) = material.maps.pop().filter(|_| used.contains(&Some(index))) else {
+            continue;
+        };
+        let name = &named[map.image].name;
+        let part = name.to_str().unwrap_or_default();
+        let image = indices.entry(folded(part)).or_insert_with(|| match package.read(part) {
+            Ok(bytes) => {
+                asset.images.push(Image::embedded(name.clone(), bytes.into(), place.clone()));
+                Some(asset.images.len() - 1)
+            }
+            Err(cause) => {
+                let cause = format!("cannot open the texture {}: {cause}", quoted(part));
+                Warning::new(place.clone(), cause).add_to(&mut asset.warnings);
+                None
+            }
+        });
+        material.maps.extend(image.map(|image| Map { image, ..map }));
+    }
 }
 
 /// An assembly's index, and where it stands.
@@ -96,7 +127,7 @@ impl Builder {
     fn children(&mut self, references: Vec<Reference>, depth: usize) -> Result<Vec<Child>, String> {
         let mut children = Vec::new();
         for Reference { object: key, transform } in references {
-            let place = |cause| format!("{}: object {}: {cause}", quoted(&key.0), key.1);
+            let place = |cause| format!("{}: object {}: {cause}", quoted(&*key.0), key.1);
             let index = match self.indices.get(&key) {
                 Some(&known) => known.ok_or_else(|| place("it is a component of itself".into()))?,
                 None => {
@@ -127,18 +158,18 @@ impl Builder {
         &mut self,
         (part, id): &Key,
     ) -> Result<(Name, Option<usize>, Vec<Reference>), String> {
-        let model = match self.models.get_mut(part) {
+        let model = match self.models.get_mut(&**part) {
             Some(model) => model,
             None => {
                 let model = Model::read(&mut self.package, part, &mut self.asset)?;
-                self.models.entry(part.clone()).or_insert(model)
+                self.models.entry(part.to_string()).or_insert(model)
             }
         };
-        let place = format!("{}: object {id}", quoted(part));
+        let place = format!("{}: object {id}", quoted(&**part));
         let mut object = model.objects.remove(id).ok_or("there is no such object").at(&place)?;
         let (name, mut components) =
             (object.name.as_str().into(), std::mem::take(&mut object.components));
-        let is_in_root = *part == self.root;
+        let is_in_root = **part == *self.root;
         components
             .retain(|it| !(is_in_root && self.unprinted.components.contains(&(*id, it.object.1))));
         let unprinted = self.unprinted.triangles.get(id).filter(|_| is_in_root);

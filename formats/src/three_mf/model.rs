@@ -1,5 +1,7 @@
 //! Reading one model part: its objects, its build, and the properties of its triangles.
 
+use std::rc::Rc;
+
 use glam::{DAffine3, DMat4, DVec3};
 use hashbrown::HashMap;
 
@@ -7,14 +9,18 @@ use super::package::{Package, folded};
 use super::properties::Properties;
 use super::xml::Tag;
 use crate::error::quoted;
+use crate::limits::check_nodes;
 use crate::positions::Positions;
 use crate::{Asset, Unit};
 
 /// What the namespace of each extension that is read has in it.
 const EXTENSIONS: [&str; 4] = ["/core/", "/material/", "/production/", "/trianglesets/"];
 
+/// Each instance repeats its object's name.
+const MOST_NAME_BYTES: usize = 256;
+
 /// An object, by the folded name of its part and its id there.
-pub(super) type Key = (String, u32);
+pub(super) type Key = (Rc<str>, u32);
 
 /// A build item or a component.
 pub(super) struct Reference {
@@ -39,7 +45,9 @@ pub(super) struct Object {
 
 #[derive(Default)]
 pub(super) struct Model {
-    part: String,
+    part: Rc<str>,
+    /// How many items, components and materials it has had, which pack to almost nothing.
+    entries: usize,
     pub unit: Option<Unit>,
     pub objects: HashMap<u32, Object>,
     pub build: Vec<Reference>,
@@ -52,13 +60,17 @@ pub(super) struct Model {
 impl Model {
     /// Its materials and images go straight to `asset`.
     pub fn read(package: &mut Package, part: &str, asset: &mut Asset) -> Result<Self, String> {
-        let mut model = Self { part: folded(part), ..Self::default() };
+        let mut model = Self { part: folded(part).into(), ..Self::default() };
         package.visit(part, &mut |tag| model.add(tag, asset))?;
         model.objects.extend(model.open.take());
         Ok(model)
     }
 
     fn add(&mut self, tag: &Tag<'_>, asset: &mut Asset) -> Result<(), String> {
+        if matches!(tag.names().1, "item" | "component" | "base" | "texture2d") {
+            self.entries += 1;
+            check_nodes(self.entries.max(asset.materials.len()))?;
+        }
         match (tag.names(), &mut self.open) {
             (("vertices", "vertex"), Some((_, object))) if tag.is_within("mesh") => {
                 let position = DVec3::from(tag.required(["x", "y", "z"])?);
@@ -80,7 +92,9 @@ impl Model {
                     return Err(format!("two objects have the id {id}"));
                 }
                 let usual = group.map(|group| (group, [index.unwrap_or(0); 3]));
-                let name = tag.text("name")?.unwrap_or_default();
+                check_nodes(self.objects.len())?;
+                let mut name = tag.text("name")?.unwrap_or_default();
+                name.truncate(name.floor_char_boundary(MOST_NAME_BYTES));
                 self.open = Some((id, Object { name, usual, ..Object::default() }));
             }
             (("mesh", "beamlattice"), _) => self.has_beams = true,
@@ -119,10 +133,12 @@ impl Object {
     }
 }
 
-fn reference(tag: &Tag<'_>, own_part: &str) -> Result<Reference, String> {
+fn reference(tag: &Tag<'_>, own_part: &Rc<str>) -> Result<Reference, String> {
     let [id] = tag.required(["objectid"])?;
-    let part =
-        tag.text("path")?.filter(|it| !it.is_empty()).map_or(own_part.into(), |it| folded(&it));
+    let part = tag
+        .text("path")?
+        .filter(|it| !it.is_empty())
+        .map_or(own_part.clone(), |it| folded(&it).into());
     let transform = match tag.list("transform")? {
         numbers if numbers.is_empty() => DMat4::IDENTITY,
         // 3MF's rows are our columns, since its vectors stand on the left.

@@ -3,6 +3,7 @@
 use std::io::{Cursor, Read};
 
 use hashbrown::HashMap;
+use percent_encoding::percent_decode_str;
 use zip::ZipArchive;
 
 use super::xml::{self, Tag};
@@ -17,9 +18,13 @@ pub(super) struct Package {
     allowance: Allowance,
 }
 
-/// The one spelling of a part's name: letter case and a leading slash do not count.
+/// The one spelling of a part's name: letter case, escapes and a leading slash do not count.
 pub(super) fn folded(name: &str) -> String {
-    name.replace('\\', "/").trim_start_matches(['/', '.']).to_lowercase()
+    percent_decode_str(name)
+        .decode_utf8_lossy()
+        .replace('\\', "/")
+        .trim_start_matches(['/', '.'])
+        .to_lowercase()
 }
 
 impl Package {

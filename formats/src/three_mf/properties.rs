@@ -1,5 +1,7 @@
 //! The groups of base materials, colours and texture coordinates that triangles choose from.
 
+use std::cell::Cell;
+
 use glam::Vec4;
 use hashbrown::HashMap;
 
@@ -25,12 +27,17 @@ pub(super) struct Properties {
     sources: Vec<u32>,
     /// The base materials that the open group mixes.
     mixed: Vec<u32>,
+    /// Whether a group has been asked for that is not there.
+    pub lacks_a_group: Cell<bool>,
 }
 
 impl Properties {
     /// `None` if there is no such group, which may be one of an extension that is not read.
     pub fn get(&self, group: u32, index: u32) -> Result<Option<Property>, String> {
-        let Some(properties) = self.groups.get(&group) else { return Ok(None) };
+        let Some(properties) = self.groups.get(&group) else {
+            self.lacks_a_group.set(true);
+            return Ok(None);
+        };
         let count = properties.len();
         let lacking = || format!("there is no property {index}: group {group} has {count}, from 0");
         properties.get(index as usize).copied().map(Some).ok_or_else(lacking)

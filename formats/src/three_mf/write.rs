@@ -9,7 +9,7 @@ use zip::write::SimpleFileOptions;
 use super::package::USUAL_ROOT;
 use crate::distinct::Distinct;
 use crate::error::invalid_input;
-use crate::weld::{PLAIN, color_bytes, weld};
+use crate::weld::{PLAIN, color_bytes, tinted, weld};
 use crate::{Asset, Instance, Mesh, Unit};
 
 const DECLARATION: &str = r#"<?xml version="1.0" encoding="UTF-8"?>"#;
@@ -92,13 +92,13 @@ impl Asset {
         for part in &mesh.parts {
             let material = self.material_of(part)?;
             let base = part.material.unwrap_or(self.materials.len());
-            // A triangle has a material or colours, and a white material only shows the colours.
-            let has_own_color = material.and_then(|it| it.color).is_some_and(|it| it != [1.0; 3]);
-            let is_painted = !(mesh.colors.is_empty() || has_own_color);
             for triangle in part.triangles.clone() {
                 let corners = mesh.triangles[triangle].map(|vertex| vertex as usize);
                 let own = mesh.triangle_colors.get(triangle).copied().flatten();
-                let painted = is_painted.then(|| corners.map(|it| mesh.colors[it]));
+                // A triangle has a material or colours, so the one goes into the others.
+                let painted = (!mesh.colors.is_empty()).then(|| corners.map(|it| mesh.colors[it]));
+                let painted = painted.filter(|it| material.is_none() || *it != [[1.0; 4]; 3]);
+                let painted = painted.map(|it| it.map(|color| tinted(color, material)));
                 let (group, indices) =
                     match painted.or(own.filter(|_| part.material.is_none()).map(|it| [it; 3])) {
                         Some(colors) => (COLORS, colors.map(&mut index)),

@@ -237,6 +237,32 @@ fn a_cloud_keeps_its_detail_far_from_zero_and_drops_what_was_not_measured() {
 }
 
 #[test]
+fn edges_leave_the_other_vertices_as_points_and_warnings_are_capped() {
+    let comments: String = (0..150).map(|it| format!("comment TextureFile {it}.png\n")).collect();
+    let header = format!(
+        "{comments}element vertex 3\n{XYZ}\nelement edge 1\nproperty int vertex1\nproperty int vertex2"
+    );
+    let asset = read("a.ply", text(&header, "0 0 0\n1 0 0\n2 0 0\n2 0")).unwrap();
+    assert_eq!(
+        (&asset.meshes[0].lines[..], &asset.meshes[0].points[..]),
+        (&[[2, 0]][..], &[1][..])
+    );
+    assert_eq!((asset.warnings.len(), asset.warnings[100].count()), (101, 50));
+}
+
+#[test]
+fn written_vertex_colours_take_their_materials() {
+    let mut asset = read("a.ply", square("", "3 0 1 2\n3 0 2 3")).unwrap();
+    asset.meshes[0].colors = vec![[1.0, 1.0, 0.2, 1.0]; 4];
+    asset.meshes[0].parts = vec![Part::new(None, 0..1), Part::new(Some(0), 1..2)];
+    asset.materials.push(Material::new("cut"));
+    asset.materials[0].color = Some([1.0, 0.0, 1.0]);
+    let mut bytes = Vec::new();
+    asset.write_ply(&mut bytes, "").unwrap();
+    assert_eq!(mesh(bytes).colors[2..], [[1.0, 1.0, 0.2, 1.0], [1.0, 0.0, 0.2, 1.0]]);
+}
+
+#[test]
 fn bad_files_are_refused_with_their_cause() {
     let good = square("", "3 0 1 2");
     for (from, to, cause) in [
@@ -246,6 +272,7 @@ fn bad_files_are_refused_with_their_cause() {
         ("1 1 0", "1 one 0", "a.ply:12:3: vertex 2: `one` is not a number"),
         ("1 1 0", "1 1", "a.ply:12:1: vertex 2: this line has fewer values"),
         ("3 0 1 2", "3 0 1 4", "a.ply:14:1: face 0: there is no vertex 4"),
+        ("3 0 1 2", "3 0 1.5 nan", "an index must be a whole number"),
         ("3 0 1 2", "-3 0 1 2", "a list cannot have -3 values"),
         ("face 1", "face 1000000000", "with 1 of the 1000000000 `face` elements"),
         ("vertex 4", "vertex 99999999999", "the limit is"),

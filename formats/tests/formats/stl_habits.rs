@@ -156,3 +156,11 @@ fn a_file_of_many_blocks_reads_as_another_reader_has_it() {
     let error = read(format!("{} vertex x{}", &text[..at], &text[at..])).unwrap_err();
     assert_eq!(error.place().line(), Some(text[..at].lines().count() + 1));
 }
+
+#[test]
+fn a_long_binary_file_may_have_a_title_in_utf_16() {
+    let title: Vec<u8> = "\u{FEFF}part".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let mut bytes = binary(&title, &[[[1.1, 2.2, 3.3]; 3]; 70_000], [0x8421; 4]);
+    bytes[84..].chunks_mut(50).for_each(|record| record[..12].fill(0x3F));
+    assert_eq!(read(bytes).unwrap().meshes[0].triangles.len(), 70_000);
+}

@@ -220,3 +220,23 @@ fn what_is_written_reads_back_joined_with_its_colours_and_unit() {
         (Some(0), Some(r#"<"cut">\x1B"#))
     );
 }
+
+#[test]
+fn parts_that_the_shape_can_do_without_are_only_warned_of() {
+    let textures = r#"<texture2d id="4" path="/a%20b.png"/><texture2d id="5" path="/unused.png"/>
+<texture2dgroup id="6" texid="4"><tex2coord u="0" v="0"/></texture2dgroup>"#;
+    let root =
+        |pid: u32| model(&format!(r#"{textures}<object id="1" pid="{pid}">{MESH}</object>"#), ITEM);
+    let counts = |pid, others: &[_]| {
+        let asset = read("a.3mf", package(root(pid), others)).unwrap();
+        (asset.images.len(), asset.warnings.len())
+    };
+    assert_eq!(
+        [counts(6, &[("a b.png", "")]), counts(6, &[]), counts(9, &[])],
+        [(1, 0), (0, 1), (0, 1)]
+    );
+    assert_eq!(
+        counts(6, &[("a b.png", ""), ("Metadata/model_settings.config", "<config>")]),
+        (1, 1)
+    );
+}

@@ -62,6 +62,10 @@ impl Contents {
         let PlacedCamera { camera, place: Some((_, world)) } = &self.cameras[index] else {
             return Err(Error::invalid(format!("no node of the scene places camera `{wanted}`")));
         };
+        if world.fixed_view::<3, 2>(0, 1).column_iter().any(|axis| axis.norm() == 0.0) {
+            return Err(Error::invalid(format!("the node of camera `{wanted}` has a scale of 0")));
+        }
+        let is_parallel = matches!(camera.lens, Lens::Orthographic(_));
         let eye = Point3::from(world.column(3).xyz());
         let forward = -world.column(2).xyz().normalize();
         // The view turns about the point of its axis that is level with the middle of the scene.
@@ -80,7 +84,9 @@ impl Contents {
             }
             _ => framing,
         };
-        if let Some(far) = camera.far.filter(|&far| camera.near > 0.0 && far > camera.near) {
+        if let Some(far) =
+            camera.far.filter(|&far| (camera.near > 0.0 || is_parallel) && far > camera.near)
+        {
             self.framing = std::mem::take(&mut self.framing).with_depth_range(camera.near..far);
         }
         Ok(camera.aspect)

@@ -14,8 +14,10 @@ pub(super) fn convert(mesh: &mut Mesh, asset: &Asset) {
     if !mesh.triangle_colors.is_empty() {
         spread_to_vertices(mesh);
     }
-    // Programs that do not use the fourth number leave it at zero.
-    if mesh.colors.iter().all(|color| color[3] <= 0.0) {
+    // Programs that do not use the fourth number leave it at zero. In glTF, the material says.
+    if asset.materials.iter().all(|it| it.pbr.is_none())
+        && mesh.colors.iter().all(|color| color[3] <= 0.0)
+    {
         mesh.colors.iter_mut().for_each(|color| color[3] = 1.0);
     }
     let ignores_alpha = |part: &&graver_formats::Part| {

@@ -12,6 +12,9 @@ use crate::{Error, Format, Model, Object, Scene, Warning};
 /// than could ever be drawn.
 const MOST_ELEMENTS: u64 = 2_000_000_000;
 
+/// Drawing a part takes as long as drawing this many triangles.
+const PART_COST: usize = 100;
+
 /// Each instance is an object, unless they are to be `merged` into one.
 pub(super) fn contents(
     asset: Asset,
@@ -36,11 +39,12 @@ pub(super) fn contents(
     let instances = asset.instances();
     let size = |instance: &Instance| {
         let mesh = &asset.meshes[instance.mesh];
-        mesh.positions.len().max(mesh.triangles.len() + mesh.lines.len() + mesh.points.len()) as u64
+        let elements = mesh.triangles.len() + mesh.lines.len() + mesh.points.len();
+        mesh.positions.len().max(elements + PART_COST * mesh.parts.len()) as u64
     };
     if instances.iter().map(size).sum::<u64>() > MOST_ELEMENTS {
         let cause = format!(
-            "its instances have over {MOST_ELEMENTS} vertices or triangles, which is the limit"
+            "its instances have over {MOST_ELEMENTS} vertices or triangles, counting {PART_COST} for each material, which is the limit"
         );
         return Err(Error::malformed(cause));
     }

@@ -24,7 +24,7 @@ type Use = (usize, Role);
 /// A map, and what its values mean.
 type DrawnMap<'a> = (&'a graver_formats::Map, Role);
 
-/// Returns `None` for each material that nothing defines.
+/// Returns `None` for each material that neither the file nor its format defines.
 pub(super) fn convert(
     asset: &Asset,
     cache: &mut TextureCache,
@@ -60,7 +60,11 @@ pub(super) fn convert(
     }
     let mut converter = Converter { asset, textures, warnings };
     let materials = asset.materials.iter().enumerate();
-    materials.map(|(index, it)| it.is_defined.then(|| converter.material(index).into())).collect()
+    materials
+        .map(|(index, it)| {
+            (it.is_defined || it.pbr.is_some()).then(|| converter.material(index).into())
+        })
+        .collect()
 }
 
 /// The colour, specular, emissive, opacity and normal maps.
@@ -159,7 +163,14 @@ impl Converter<'_> {
             .with_unlit(source.is_unlit);
         let maps = Maps { color, specular, emissive, opacity, normal };
         let (name, is_single_sided) = (Some(source.name.clone()), source.is_single_sided);
-        Material { name, is_single_sided, alpha_cutoff, maps, ..material }
+        Material {
+            name,
+            is_fallback: !source.is_defined,
+            is_single_sided,
+            alpha_cutoff,
+            maps,
+            ..material
+        }
     }
 
     /// `None` if none of its images could be loaded.

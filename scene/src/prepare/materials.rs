@@ -44,6 +44,7 @@ struct Row {
 
 impl PreparedMaterial {
     fn new(chosen: Option<&Arc<Material>>, model: Option<&ModelData>, scene: &Scene) -> Self {
+        let chosen = chosen.filter(|it| !(it.is_fallback && scene.default_material.is_some()));
         let given = chosen.or(scene.default_material.as_ref());
         let source = given.cloned().unwrap_or_default();
         let yields = |model: &ModelData| model.has_triangle_colors && given.is_some();

@@ -30,7 +30,7 @@ impl ModelData {
     /// Returns whether it was one.
     pub fn prepare_cloud(&mut self, missing: &[u32]) -> Result<bool, Error> {
         let is_cloud = self.mesh.triangles().is_empty() && self.lines.is_empty();
-        if !is_cloud || self.parts.len() != 1 || self.points.len() < LEAST_POINTS {
+        if !is_cloud || self.points.len() < LEAST_POINTS {
             return Ok(false);
         }
         let sample = |&vertex: &u32| Sample {
@@ -40,7 +40,9 @@ impl ModelData {
         let mut samples: Vec<_> = self.points.iter().map(sample).collect();
         let per_patch = samples.len().div_ceil(MOST_PATCHES / 2).max(2 * LEAST_PER_PATCH);
         let mut ranges = Vec::new();
-        split(&mut samples, 0, per_patch, &mut ranges);
+        for points in self.parts.iter().map(|it| it.points.clone()).filter(|it| !it.is_empty()) {
+            split(&mut samples[points.clone()], points.start, per_patch, &mut ranges);
+        }
         let measured =
             threads::map(&ranges, |range| measure(samples[range.clone()].to_vec(), range.clone()));
         drop(samples);

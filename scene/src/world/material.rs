@@ -34,6 +34,8 @@ pub struct Material {
     pub(crate) shininess: f32,
     pub(crate) emissive: Color,
     pub(crate) unlit: bool,
+    /// Whether it is only its format's default, which yields to the scene's.
+    pub(crate) is_fallback: bool,
     /// Whether the eye sees only the fronts of faces. Their backs still cast shadows.
     pub(crate) is_single_sided: bool,
     /// If set, the surface is opaque where its alpha is at least this, and absent elsewhere.
@@ -130,6 +132,7 @@ impl Default for Material {
             shininess: 24.0,
             emissive: Color::BLACK,
             unlit: false,
+            is_fallback: false,
             is_single_sided: false,
             alpha_cutoff: None,
             maps: Maps::default(),

@@ -210,3 +210,39 @@ fn a_scene_file_poses_its_models_and_can_use_their_cameras() {
     assert_eq!(view.camera().eye(), [-1.0, 0.5, 7.0].into());
     assert!((view.camera().view_angle().radians() - 0.05).abs() < 1e-9);
 }
+
+#[test]
+fn a_primitive_without_a_material_takes_the_scenes_default() {
+    let mut gltf = square(json!({}));
+    gltf["meshes"][0]["primitives"][0]["material"] = Value::Null;
+    let red = graver_scene::Material::default().with_color("red".parse().unwrap()).with_unlit(true);
+    let scene = open(&gltf, Importer::default()).unwrap().scene.with_default_material(red);
+    assert_pixel(&draw(Method::Raster, &scene, &front_view(2.0, 32)), [16, 16], RED);
+}
+
+#[test]
+fn sides_that_are_closed_only_together_have_a_volume() {
+    let (mut gltf, half) = (square(json!({})), std::f64::consts::FRAC_1_SQRT_2);
+    let turns = [
+        [0.0, 0.0, 0.0, 1.0],
+        [0.0, 1.0, 0.0, 0.0],
+        [half, 0.0, 0.0, half],
+        [-half, 0.0, 0.0, half],
+        [0.0, half, 0.0, half],
+        [0.0, -half, 0.0, half],
+    ];
+    let sides = turns.iter().enumerate().flat_map(|(index, turn)| {
+        [
+            json!({"rotation": turn, "children": [2 * index + 1]}),
+            json!({"mesh": 0, "translation": [0, 0, 1]}),
+        ]
+    });
+    gltf["nodes"] = sides.collect();
+    let (files, text) = (files(&gltf), gltf.to_string());
+    let summary = Importer::default().with_resolver(&files).summary(Input::new(
+        "a.gltf",
+        Format::Gltf,
+        text.as_bytes(),
+    ));
+    assert_eq!(summary.unwrap().volume, Some(8.0));
+}

@@ -83,3 +83,38 @@ fn nodes_that_share_a_morphed_mesh_have_their_own_weights() {
         (json!([{"mesh": 0}, {"mesh": 0, "weights": [2]}]), json!([]));
     assert_eq!(signed_areas(&file.read().unwrap().merged_mesh().unwrap()), [0.5, 4.5]);
 }
+
+#[test]
+fn only_bones_move_a_skin_and_its_faces_keep_their_fronts() {
+    let mut file = File::new();
+    let joints = file.accessor("VEC4", 5121, 3, &[0; 12]);
+    let weights = file.floats("VEC4", &[0.25; 12]);
+    file.primitive()["attributes"] =
+        json!({"POSITION": 0, "JOINTS_0": joints, "WEIGHTS_0": weights});
+    (file.json["skins"], file.json["scenes"]) = (json!([{"joints": [1]}]), json!([]));
+    for (key, value, mirror) in [
+        ("scale", [0.0; 3], 1.0),
+        ("scale", [-1.0, 0.0, 1.0], 1.0),
+        ("translation", [1e9; 3], -1.0),
+    ] {
+        file.json["nodes"] = json!([{"mesh": 0, "skin": 0, key: value, "children": [2]}, {"scale": [mirror, 1, 1], "translation": [5e8, 0, 0]}, {}]);
+        let asset = file.read().unwrap();
+        let mesh = asset.merged_mesh().unwrap();
+        assert_eq!(
+            (mesh.origin[0] + f64::from(mesh.positions[1][0]), signed_areas(&mesh)),
+            (5e8 + mirror, vec![0.5])
+        );
+    }
+}
+
+#[test]
+fn weights_must_be_as_many_as_the_targets() {
+    let mut file = File::new();
+    file.primitive()["targets"] = json!([{"POSITION": 0}]);
+    let output = file.floats("SCALAR", &[0.0; 4]);
+    animate(&mut file, 0, "weights", "LINEAR", output);
+    assert_fails(
+        file.read(),
+        &["animations[0].channels[0]: its 2 times do not go with its 4 numbers"],
+    );
+}

@@ -79,7 +79,11 @@ impl<'a> Drawable<'a> {
             model,
             positions,
             part,
-            shading: frame.shading(&self.instance, index),
+            // Artwork lands only on triangles.
+            shading: match frame.shading(&self.instance, index) {
+                shading if model.patches.is_empty() => shading,
+                shading => Shading { decals: &[], ..shading },
+            },
             film: frame.film,
         })
     }
@@ -138,7 +142,9 @@ impl<'a> DrawPart<'a> {
         let points =
             if patches.is_empty() { &self.model.points[self.part.points.clone()] } else { &[] };
         let of_patch = |it: &Patch| Draw::points(it.vertices.clone(), self.point_size(it, frame));
-        let patches: Vec<_> = patches.iter().map(of_patch).collect();
+        let before = |vertex| patches.partition_point(|it| it.vertices.start < vertex);
+        let own = &patches[before(self.part.points.start)..before(self.part.points.end)];
+        let patches: Vec<_> = own.iter().map(of_patch).collect();
         let draws = [
             (Draw::lines(self.vertices(), 1.5 * frame.line_width()), lines),
             (Draw::points(self.vertices(), frame.point_size()), points),
@@ -153,7 +159,9 @@ impl<'a> DrawPart<'a> {
         const MOST_PIXELS: f32 = 256.0;
         let Drawable { transform, clip_from_view, .. } = self.drawable;
         let scale = transform.matrix.fixed_view::<3, 3>(0, 0).norm() / 3.0_f32.sqrt();
-        let depth = (-transform.point(patch.center).z).max(scale * patch.radius);
+        // Its nearest points need the most, but some may lie right beside the eye.
+        let radius = scale * patch.radius;
+        let depth = (-transform.point(patch.center).z - radius).max(0.25 * radius);
         let w =
             if frame.camera.is_parallel { clip_from_view.m44 } else { -clip_from_view.m43 * depth };
         let pixels = scale * patch.side * clip_from_view.m22.abs() / w * 0.5 * frame.size[1] as f32;
