@@ -132,8 +132,10 @@ impl<'a> Window<'a> {
     /// The place of the byte of text at `offset` in the window.
     pub fn place(&self, offset: usize) -> Place {
         let tidy = |text| String::from_utf8_lossy(text).replace("\r\n", "\n").replace('\r', "\n");
-        let offset = tidy(self.bytes().get(..offset).unwrap_or(self.bytes())).len();
-        Place::in_text(self.name, &tidy(self.bytes()), offset).after_lines(self.lines)
+        // Only the start of a line is ever quoted.
+        let text = &self.bytes()[..self.bytes().len().min(offset + 256)];
+        let offset = tidy(text.get(..offset).unwrap_or(text)).len();
+        Place::in_text(self.name, &tidy(text), offset).after_lines(self.lines)
     }
 
     /// Consumes the rest of the stream, and returns whether that was only padding.
