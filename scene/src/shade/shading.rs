@@ -55,11 +55,8 @@ impl Shading<'_> {
         if let Some(coords) = coords {
             base *= material.maps.tint(coords, self.filter);
         }
-        if let Some(cutoff) = material.alpha_cutoff {
-            base = base.w.ge(cutoff).select(base / base.w, Float4::splat([0.0; 4]));
-        }
-        if !self.decals.is_empty() {
-            base = self.with_decals(base, position, normal);
+        if !self.decals.is_empty() || material.alpha_cutoff.is_some() {
+            base = self.with_mask_and_decals(base, position, normal);
         }
         if let Some(coords) = coords {
             if let Some(map) = &material.maps.specular {
@@ -75,11 +72,15 @@ impl Shading<'_> {
         ShadingPoint { position, normal, to_eye, base, specular: *specular, emissive: *emissive }
     }
 
+    /// Few parts have either, so that code is kept out of every shader.
     #[inline(never)]
-    fn with_decals(&self, mut base: Float4, position: Float3, normal: Float3) -> Float4 {
+    fn with_mask_and_decals(&self, mut base: Float4, position: Float3, normal: Float3) -> Float4 {
         vectorized(
             #[inline(always)]
             || {
+                if let Some(cutoff) = self.material.source.alpha_cutoff {
+                    base = base.w.ge(cutoff).select(base / base.w, Float4::splat([0.0; 4]));
+                }
                 for decal in self.decals {
                     base = decal.over(base, position, normal, self.camera, self.filter);
                 }
