@@ -24,6 +24,7 @@ impl<const N: usize> Default for Distinct<N> {
 }
 
 impl<const N: usize> Distinct<N> {
+    /// Frees the table at once, where taking the field would keep it to the end of the scope.
     pub fn into_values(self) -> Vec<[f32; N]> {
         self.values
     }

@@ -32,13 +32,8 @@ impl Asset {
         if let ([mesh], []) = (&self.meshes[..], &self.nodes[..]) {
             return Ok(Cow::Borrowed(mesh));
         }
-        let with_mesh = |Instance { mesh, transform, .. }| {
-            let missing = || invalid_input(format!("there is no mesh {mesh}"));
-            let mesh = self.meshes.get(mesh).ok_or_else(missing)?;
-            let from_origin = DMat4::from_translation(mesh.origin.into());
-            Ok((mesh, DMat4::from_cols_array_2d(&transform) * from_origin))
-        };
-        let placed = self.instances().into_iter().map(with_mesh).collect::<io::Result<Vec<_>>>()?;
+        let placed = self.instances().into_iter().map(|instance| self.placement(instance));
+        let placed = placed.collect::<io::Result<Vec<_>>>()?;
         let size = |mesh: &Mesh| {
             let elements = mesh.triangles.len() + mesh.lines.len() + mesh.points.len();
             mesh.positions.len().max(elements + PART_COST * mesh.parts.len()) as u64
@@ -58,6 +53,14 @@ impl Asset {
             merged.append(mesh.transformed(DMat4::from_translation(-origin) * world));
         }
         merged.check().map(|()| Cow::Owned(merged))
+    }
+
+    /// An instance's mesh, and the transform from its positions to the world.
+    pub(crate) fn placement(&self, instance: Instance) -> io::Result<(&Mesh, DMat4)> {
+        let missing = || invalid_input(format!("there is no mesh {}", instance.mesh));
+        let mesh = self.meshes.get(instance.mesh).ok_or_else(missing)?;
+        let from_origin = DMat4::from_translation(mesh.origin.into());
+        Ok((mesh, DMat4::from_cols_array_2d(&instance.transform) * from_origin))
     }
 
     /// The meshes for a format that has no nodes, checked.

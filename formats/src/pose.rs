@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use glam::DMat4;
+use glam::{DMat4, DQuat, DVec3};
 
 use crate::rig::channel::Property;
 use crate::rig::deform::PosedSkin;
@@ -31,13 +31,14 @@ impl Asset {
         if let Some(index) = animation {
             let missing = || fault(&format!("there is no animation {index}"));
             for channel in &animations.get(index).ok_or_else(missing)?.channels {
-                match joints.get_mut(channel.joint) {
+                let Some(joint) = joints.get_mut(channel.joint) else { continue };
+                let values = || channel.sample(seconds);
+                match channel.property {
+                    Property::Translation => joint.translation = DVec3::from_slice(&values()),
+                    Property::Rotation => joint.rotation = DQuat::from_slice(&values()),
+                    Property::Scale => joint.scale = DVec3::from_slice(&values()),
                     // Weights can be many, so they are found for one mesh at a time.
-                    _ if channel.property == Property::MorphWeights => {
-                        _ = morphs.insert(channel.joint, channel)
-                    }
-                    Some(joint) => joint.set(channel.property, &channel.sample(seconds)),
-                    None => {}
+                    Property::MorphWeights => _ = morphs.insert(channel.joint, channel),
                 }
             }
         }

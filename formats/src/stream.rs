@@ -28,6 +28,11 @@ pub(crate) fn shares(mut text: &[u8], find_end: fn(&[u8]) -> Option<usize>) -> V
     shares
 }
 
+#[inline(always)]
+pub(crate) fn is_line_end(byte: &u8) -> bool {
+    matches!(byte, b'\n' | b'\r')
+}
+
 /// Whether a byte can follow the end of a file's content: zeros pad some, and Ctrl-Z ends DOS's.
 pub(crate) fn is_padding(byte: &u8) -> bool {
     matches!(byte, 0 | 0x1A) || byte.is_ascii_whitespace()
@@ -124,7 +129,7 @@ impl<'a> Window<'a> {
         // Sums of bytes run on wider vectors.
         let sum = |(text, next): (&[u8], &[u8])| text.iter().zip(next).map(ends_line).sum::<u8>();
         let chunks = text.chunks(192).zip(next.chunks(192));
-        let is_last_end = count > next.len() && matches!(text.last(), Some(b'\n' | b'\r'));
+        let is_last_end = count > next.len() && text.last().is_some_and(is_line_end);
         self.lines += chunks.map(sum).map(usize::from).sum::<usize>() + usize::from(is_last_end);
         self.consume(count);
     }

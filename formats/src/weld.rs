@@ -2,7 +2,7 @@
 
 use crate::distinct::Distinct;
 use crate::error::invalid_input;
-use crate::{Asset, ColorSpace, Material, Part};
+use crate::{Asset, ColorSpace, Material, Mesh, Part};
 
 /// Returns a number for each value, which equal ones share, and the first value with each number.
 pub(crate) fn weld<const N: usize>(
@@ -15,6 +15,16 @@ pub(crate) fn weld<const N: usize>(
         number
     });
     (numbers.collect(), firsts)
+}
+
+impl Mesh {
+    /// Each vertex's position and colour. OBJ and PLY can join only vertices that agree in both.
+    pub(crate) fn positions_with_colors(&self) -> impl Iterator<Item = [f32; 7]> {
+        self.positions.iter().enumerate().map(|(vertex, &[x, y, z])| {
+            let [red, green, blue, alpha] = self.colors.get(vertex).copied().unwrap_or_default();
+            [x, y, z, red, green, blue, alpha]
+        })
+    }
 }
 
 pub(crate) fn color_bytes(color: [f32; 4]) -> [u8; 4] {

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::json::{color, dotted, get, name, number};
-use crate::error::quoted;
+use crate::error::{Locate, quoted};
 use crate::{AlphaMode, Channel, Map, MapKind, Material, Pbr};
 
 const CORE: &str = "/pbrMetallicRoughness";
@@ -80,8 +80,7 @@ pub(super) fn read(
         let Some(reference) = value.pointer(&pointer).filter(|it| is_new && !it.is_null()) else {
             continue;
         };
-        let map =
-            read_map(kind, reference).map_err(|cause| format!("{}: {cause}", dotted(&pointer)))?;
+        let map = read_map(kind, reference).at(dotted(&pointer))?;
         // Light that a lost map was to confine to a few spots would flood the whole surface.
         if kind == MapKind::Emissive && map.is_none() {
             emissive = [0.0; 3];

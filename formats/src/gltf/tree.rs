@@ -9,7 +9,7 @@ use super::data::Data;
 use super::json::{self, Attributes, Root, Whole, get, item};
 use crate::error::Locate;
 use crate::limits::{check_depth, check_nodes};
-use crate::rig::Joint;
+use crate::rig::{Joint, unit_rotation};
 use crate::{Asset, Node};
 
 /// A mesh to be made for the asset.
@@ -135,16 +135,15 @@ impl Builder<'_> {
         self.asset.nodes.push(Node { name, parent, camera, light, ..Node::default() });
         let Some(mesh) = mesh else { return check_nodes(own + 1).map(|()| own) };
 
+        // A skin ignores its node's transform, which children, cameras and lights still need.
+        if source.skin.is_some() && (!source.children.is_empty() || camera.or(light).is_some()) {
+            self.asset.nodes.push(Node::default());
+        }
+        let holder = self.asset.nodes.len() - 1;
         if source.skin.is_some() {
-            // A skin ignores its node's transform, which children, cameras and lights still need.
-            if !source.children.is_empty() || camera.or(light).is_some() {
-                self.asset.nodes.push(Node::default());
-            }
-            let holder = self.asset.nodes.len() - 1;
             (self.asset.nodes[holder].parent, self.uses[mesh].skin_node) = (None, Some(holder));
         }
         const INSTANCING: &str = "/EXT_mesh_gpu_instancing/attributes";
-        let holder = self.asset.nodes.len() - 1;
         match get::<Attributes>(&source.extensions, INSTANCING)?.filter(|it| !it.is_empty()) {
             Some(attributes) => {
                 let transforms = self.instances(&attributes).at(json::dotted(INSTANCING))?;
@@ -196,7 +195,7 @@ impl Builder<'_> {
             let rotation = rotations.get(index).map_or(DVec4::W, |&it| Vec4::from(it).into());
             let [translation, scale] =
                 [&translations, &scales].map(|it| Vec3::from(it[index]).into());
-            let rotation = DQuat::from_vec4(rotation.normalize_or(DVec4::W));
+            let rotation = unit_rotation(rotation);
             let transform = DMat4::from_scale_rotation_translation(scale, rotation, translation);
             transform
                 .is_finite()

@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use crate::stream::decoded;
+use crate::stream::{decoded, is_line_end};
 
 /// Enough for any exporter's opening comments.
 pub(super) const COMMENT_BYTES: u64 = 4 << 10;
@@ -15,7 +15,7 @@ pub(super) fn text(stream: impl Read, limit: u64) -> Vec<u8> {
 }
 
 pub(super) fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text.split(|byte| matches!(byte, b'\n' | b'\r')).map(<[u8]>::trim_ascii)
+    text.split(is_line_end).map(<[u8]>::trim_ascii)
 }
 
 /// Returns the words of the comments near the start, in lower case and parted by single spaces.

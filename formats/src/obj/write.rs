@@ -12,7 +12,8 @@ use crate::distinct::Distinct;
 use crate::{Asset, Material, Mesh, reference};
 
 impl Asset {
-    /// Writes the meshes as OBJ, where the nodes place them. `library` is the path of the MTL file as seen from this one.
+    /// Writes the meshes as OBJ, where the nodes place them. `library` is the path of the MTL file
+    /// as seen from this one.
     ///
     /// Equal positions are written once, so a mesh that seams have split is closed in the file.
     /// OBJ has no colours for triangles, so those are left out.
@@ -135,17 +136,14 @@ fn write_vertices(
     mesh: &Mesh,
     written: &mut Counts,
 ) -> io::Result<Vec<Corner>> {
-    // OBJ gives a colour to a position, so only those that agree in both are joined.
     let mut colored = Distinct::default();
     let (mut uvs, mut normals) = (Distinct::default(), Distinct::default());
     let mut corners = Vec::with_capacity(mesh.positions.len());
-    for (vertex, &[x, y, z]) in mesh.positions.iter().enumerate() {
+    for (vertex, position) in mesh.positions_with_colors().enumerate() {
         let is_given = |missing: &[u32]| missing.binary_search(&(vertex as u32)).is_err();
-        let [red, green, blue, alpha] = mesh.colors.get(vertex).copied().unwrap_or_default();
         let uv = mesh.uvs.get(vertex).filter(|_| is_given(&mesh.missing_uvs));
         let normal = mesh.normals.get(vertex).filter(|_| is_given(&mesh.missing_normals));
-        let position = colored.index([x, y, z, red, green, blue, alpha]);
-        let mut corner = Corner::new(written.positions + position);
+        let mut corner = Corner::new(written.positions + colored.index(position));
         corner.uv = uv.map(|&uv| written.uvs + uvs.index(uv));
         corner.normal = normal.map(|&normal| written.normals + normals.index(normal));
         corners.push(corner);

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use crate::stream::Window;
+use crate::stream::{Window, is_line_end};
 use crate::{Error, Name, Place, foreign};
 
 /// Far more than any header has.
@@ -107,10 +107,9 @@ impl Header {
             return Err(foreign::is_not("a PLY", window.bytes(), window.name));
         };
         // Binary data may start with either byte, so the first line shows which one ends a line.
-        let first_end = rest.iter().position(|&byte| byte == b'\r' || byte == b'\n');
-        let is_old_mac = first_end.is_some_and(|at| {
-            rest[at] == b'\r' && !matches!(rest.get(at + 1), Some(b'\r' | b'\n'))
-        });
+        let first_end = rest.iter().position(is_line_end);
+        let is_old_mac = first_end
+            .is_some_and(|at| rest[at] == b'\r' && !rest.get(at + 1).is_some_and(is_line_end));
         let line_end = if is_old_mac { b'\r' } else { b'\n' };
 
         let mut header =

@@ -3,7 +3,7 @@
 use super::header::Element;
 use super::numbers::Digits;
 use crate::error::quoted;
-use crate::stream::{is_padding, shares};
+use crate::stream::{is_line_end, is_padding, shares};
 use crate::threads;
 
 /// The records at the start of some text.
@@ -34,12 +34,11 @@ pub(super) fn parse<'a>(
     mut most: usize,
     tables: &'a mut Vec<Table>,
 ) -> &'a [Table] {
-    let is_line_end = |byte: &u8| matches!(byte, b'\n' | b'\r');
     let end =
         text.iter().rposition(|byte| if is_last { !is_padding(byte) } else { is_line_end(byte) });
     let text = &text[..end.map_or(0, |last| last + 1)];
     // Each share is read as if it started a record, and counts only if those before bear that out.
-    let shares = shares(text, |text| text.iter().position(|byte| matches!(byte, b'\n' | b'\r')));
+    let shares = shares(text, |text| text.iter().position(is_line_end));
     tables.resize_with(tables.len().max(shares.len()), Table::default);
     let work = shares.iter().zip(&mut *tables).collect();
     threads::map(work, |(share, table)| table.fill(share, element, most));
@@ -124,7 +123,6 @@ impl Cursor<'_> {
     /// a record that began on an earlier line has taken those of the next one.
     #[inline(always)]
     fn end_line(&mut self, start: usize) -> Result<(), Stop> {
-        let is_line_end = |byte: &u8| matches!(byte, b'\n' | b'\r');
         let rest = self.text[self.at..].split(is_line_end).next().unwrap_or_default();
         if !rest.trim_ascii().is_empty() && self.text[start..self.at].iter().any(is_line_end) {
             return Err(Stop::Fault(

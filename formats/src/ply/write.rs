@@ -71,12 +71,7 @@ struct Layout<'a> {
 
 impl<'a> Layout<'a> {
     fn new(mesh: &'a Mesh, looks: &[Look<'_>]) -> Self {
-        let (numbers, firsts) =
-            weld(mesh.positions.iter().enumerate().map(|(vertex, &[x, y, z])| {
-                let [red, green, blue, alpha] =
-                    mesh.colors.get(vertex).copied().unwrap_or_default();
-                [x, y, z, red, green, blue, alpha]
-            }));
+        let (numbers, firsts) = weld(mesh.positions_with_colors());
         let agrees =
             |(normal, &number): (&[f32; 3], &u32)| *normal == mesh.normals[firsts[number as usize]];
         let has_normals = !mesh.normals.is_empty()

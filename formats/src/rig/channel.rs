@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use glam::{DQuat, DVec4};
+use glam::DVec4;
+
+use super::unit_rotation;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Property {
@@ -58,10 +60,8 @@ impl Channel {
             return ends.zip(row(key, 2).zip(row(next, 0))).map(hermite).collect();
         }
         if self.property == Property::Rotation {
-            let [from, to] = [key, next].map(|key| {
-                let vector = DVec4::from_slice(&value(key).collect::<Vec<_>>());
-                DQuat::from_vec4(vector.normalize_or(DVec4::W))
-            });
+            let [from, to] = [key, next]
+                .map(|key| unit_rotation(DVec4::from_slice(&value(key).collect::<Vec<_>>())));
             return from.slerp(to, t).to_array().into();
         }
         ends.map(|(from, to)| from + t * (to - from)).collect()

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use glam::{DMat4, DQuat, DVec3, DVec4};
 
 use crate::{Name, Place};
-use channel::{Channel, Property};
+use channel::Channel;
 use deform::Deformer;
 
 /// A motion of an asset's nodes and meshes.
@@ -48,18 +48,14 @@ pub(crate) struct Joint {
 
 impl Joint {
     pub fn transform(&self) -> DMat4 {
-        let rotation = DQuat::from_vec4(DVec4::from(self.rotation).normalize_or(DVec4::W));
+        let rotation = unit_rotation(self.rotation.into());
         let composed =
             DMat4::from_scale_rotation_translation(self.scale, rotation, self.translation);
         self.matrix.unwrap_or(composed)
     }
+}
 
-    pub fn set(&mut self, property: Property, values: &[f64]) {
-        match property {
-            Property::Translation => self.translation = DVec3::from_slice(values),
-            Property::Rotation => self.rotation = DQuat::from_slice(values),
-            Property::Scale => self.scale = DVec3::from_slice(values),
-            Property::MorphWeights => self.morph_weights = values.into(),
-        }
-    }
+/// Files round their quaternions, and splines leave the unit sphere. Zero stands for no rotation.
+pub(crate) fn unit_rotation(quaternion: DVec4) -> DQuat {
+    DQuat::from_vec4(quaternion.normalize_or(DVec4::W))
 }

@@ -1,6 +1,7 @@
 //! Facets of text STL as nearly every exporter spells them, read at speed.
 
 use super::facets::Facet;
+use crate::stream::is_line_end;
 use crate::vertices::are_finite;
 
 /// Returns the facet that `text` starts with and what follows it, unless it is in any way unusual.
@@ -20,7 +21,7 @@ pub(super) fn facet(text: &[u8]) -> Option<(Facet, &[u8])> {
         }
     }
     let rest = after(b"endfacet", after(b"endloop", rest)?)?;
-    let ends_line = matches!(rest.first(), Some(b'\n' | b'\r'));
+    let ends_line = rest.first().is_some_and(is_line_end);
     (ends_line && are_finite(facet.as_flattened())).then_some((facet, rest))
 }
 

@@ -6,7 +6,7 @@ use std::str::SplitWhitespace;
 use super::facets::{Facet, Facets, Share};
 use super::plain;
 use crate::Error;
-use crate::stream::{self, Window, shares};
+use crate::stream::{self, Window, is_line_end, shares};
 use crate::threads::{self, SHARE_BYTES};
 
 /// A fault, and the offset in the text at which it lies.
@@ -27,7 +27,7 @@ pub(super) fn read(window: &mut Window<'_>) -> Result<Facets, Error> {
         window.widen()?;
         let texts = shares(window.bytes(), |text| {
             // The first line may be only the end of one.
-            let start = text.iter().position(|byte| matches!(byte, b'\n' | b'\r'))?;
+            let start = text.iter().position(is_line_end)?;
             Some(start + facet_end(&text[start..])?)
         });
         let last = texts.len() - 1;
@@ -82,7 +82,7 @@ impl Passage {
 /// Where the first line ends that says only `endfacet`. What follows can be read on its own.
 fn facet_end(text: &[u8]) -> Option<usize> {
     let mut end = 0;
-    for line in text.split(|byte| matches!(byte, b'\n' | b'\r')) {
+    for line in text.split(is_line_end) {
         end += line.len() + 1;
         if end <= text.len() && line.trim_ascii().eq_ignore_ascii_case(b"endfacet") {
             return Some(end - 1);

@@ -22,11 +22,10 @@ pub(super) struct Unprinted {
 impl Unprinted {
     pub fn read(package: &mut Package) -> Result<Self, String> {
         let (mut unprinted, mut object, mut volume) = (Self::default(), 0, 0..=0);
-        for part in [PRUSA_SETTINGS, BAMBU_SETTINGS]
-            .into_iter()
-            .filter(|it| package.has(it))
-            .collect::<Vec<_>>()
-        {
+        for part in [PRUSA_SETTINGS, BAMBU_SETTINGS] {
+            if !package.has(part) {
+                continue;
+            }
             package.visit(part, &mut |tag| {
                 match tag.names() {
                     ("config", "object") => [object] = tag.required(["id"])?,

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufWriter, Write};
 
-use glam::{DAffine3, DMat4};
+use glam::DAffine3;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
@@ -10,7 +10,7 @@ use super::package::USUAL_ROOT;
 use crate::distinct::Distinct;
 use crate::error::invalid_input;
 use crate::weld::{PLAIN, color_bytes, tinted, weld};
-use crate::{Asset, Instance, Mesh, Unit};
+use crate::{Asset, Mesh, Unit};
 
 const DECLARATION: &str = r#"<?xml version="1.0" encoding="UTF-8"?>"#;
 const CONTENT_TYPES: &str = r#"<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types">
@@ -51,16 +51,13 @@ impl Asset {
         let objects = self.meshes.iter().map(|mesh| self.object(mesh, &mut colors));
         let objects = objects.collect::<io::Result<Vec<_>>>()?;
         let mut items = Vec::new();
-        for Instance { mesh, transform, .. } in self.instances() {
-            let missing = || invalid_input(format!("there is no mesh {mesh}"));
-            let object = objects.get(mesh).ok_or_else(missing)?;
-            let from_origin = DMat4::from_translation(object.mesh.origin.into());
-            let transform =
-                DAffine3::from_mat4(DMat4::from_cols_array_2d(&transform) * from_origin);
+        for instance in self.instances() {
+            let (mesh, transform) =
+                (instance.mesh, DAffine3::from_mat4(self.placement(instance)?.1));
             if !transform.is_finite() {
                 return Err(invalid_input("a transform is not finite"));
             }
-            items.extend((!object.triangles.is_empty()).then_some((mesh, transform)));
+            items.extend((!objects[mesh].triangles.is_empty()).then_some((mesh, transform)));
         }
 
         // Sizes that follow their entries, as a streamed archive has them, trouble some slicers.

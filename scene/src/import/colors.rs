@@ -14,6 +14,9 @@ pub(super) fn convert(mesh: &mut Mesh, asset: &Asset) {
     if !mesh.triangle_colors.is_empty() {
         spread_to_vertices(mesh);
     }
+    if mesh.colors.is_empty() {
+        return;
+    }
     // Programs that do not use the fourth number leave it at zero. In glTF, the material says.
     if asset.materials.iter().all(|it| it.pbr.is_none())
         && mesh.colors.iter().all(|color| color[3] <= 0.0)
@@ -23,13 +26,7 @@ pub(super) fn convert(mesh: &mut Mesh, asset: &Asset) {
     let ignores_alpha = |part: &&graver_formats::Part| {
         part.material.is_some_and(|it| !has_alpha(&asset.materials[it]))
     };
-    for part in mesh
-        .parts
-        .iter()
-        .filter(|_| !mesh.colors.is_empty())
-        .filter(ignores_alpha)
-        .collect::<Vec<_>>()
-    {
+    for part in mesh.parts.iter().filter(ignores_alpha) {
         let triangles = mesh.triangles[part.triangles.clone()].as_flattened();
         let others =
             [mesh.lines[part.lines.clone()].as_flattened(), &mesh.points[part.points.clone()]];
