@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 
 use crate::import::contents::Contents;
 use crate::import::model::Purpose;
-use crate::{Error, Framing, Importer, Input, Method, Picture, Renderer, Scene, View, Warning};
+use crate::{
+    Environment, Error, Framing, Importer, Input, Method, Picture, Renderer, Scene, View, Warning,
+};
 
 /// What opening a model or a scene file gives: all that is needed for a picture.
 ///
@@ -41,6 +43,7 @@ impl From<Scene> for Document {
 
 impl Importer<'_> {
     /// Loads any input. A lone model gets the default lights and framing, with +Z up for STL and 3MF.
+    /// A glTF gets the studio environment, and its own lights.
     pub fn document<'i>(&self, input: impl Into<Input<'i>>) -> Result<Document, Error> {
         self.contents(input.into(), Purpose::Drawing).map(Document::new)
     }
@@ -54,7 +57,13 @@ impl Document {
             .with_edges(rendering.edges)
             .with_shadows(rendering.shadows)
             .with_occlusion(rendering.occlusion)
+            .with_soft_shadows(rendering.soft_shadows)
+            .with_ground(rendering.ground)
+            .with_exposure(rendering.exposure)
             .with_pixelated(rendering.pixelated);
+        if let Some(tone_mapping) = rendering.tone_mapping {
+            renderer = renderer.with_tone_mapping(tone_mapping);
+        }
         if let Some(pixels) = rendering.point_size {
             renderer = renderer.with_point_size(pixels);
         }
@@ -67,6 +76,14 @@ impl Document {
     /// Opens a model or a scene file, by its extension. [`Importer`] has the options.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         Importer::default().document(path)
+    }
+
+    /// Turns on the studio look: soft shadows, the ground's shadow, and the built-in
+    /// [environment](Environment::studio) unless the scene has one.
+    #[must_use]
+    pub fn with_studio(mut self) -> Self {
+        self.scene.environment.get_or_insert_with(Environment::studio);
+        Self { renderer: self.renderer.with_soft_shadows(true).with_ground(true), ..self }
     }
 
     /// Returns the view that the framing and the size give.

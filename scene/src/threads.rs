@@ -18,6 +18,17 @@ pub(crate) fn for_each_chunk<T: Send>(
     chunks.enumerate().for_each(|(index, chunk)| work(index, chunk));
 }
 
+/// Runs two jobs, at once if a thread is free.
+pub(crate) fn join<A: Send, B: Send>(
+    first: impl FnOnce() -> A + Send,
+    second: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    #[cfg(feature = "parallel")]
+    return rayon::join(first, second);
+    #[cfg(not(feature = "parallel"))]
+    (first(), second())
+}
+
 pub(crate) fn count() -> usize {
     #[cfg(feature = "parallel")]
     return rayon::current_num_threads();

@@ -16,6 +16,8 @@ pub enum Demo {
     Engrave,
     /// An orthographic viewport for 2D games
     Sprites,
+    /// Metal, paint, cloth and glass in the studio
+    Materials,
 }
 
 type File = (&'static str, &'static [u8]);
@@ -35,6 +37,7 @@ impl Demo {
                 embedded!("engrave": "engrave.toml", "engrave-chinese.toml", "rosette.png")
             }
             Self::Sprites => embedded!("sprites": "sprites.toml", "landscape.png", "atlas.png"),
+            Self::Materials => embedded!("materials": "materials.toml"),
         }
     }
 

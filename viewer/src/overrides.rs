@@ -1,12 +1,12 @@
-//! Applying the command line's flags, artwork and texture to a document.
+//! Applying the command line's flags, artwork, texture and environment to a document.
 
 use std::path::Path;
 use std::sync::Arc;
 
 use graver_scene::raster::Texture;
-use graver_scene::{Document, Importer};
+use graver_scene::{Document, Environment, Importer};
 
-use crate::arguments::PictureFlags;
+use crate::arguments::{Background, PictureFlags};
 use crate::messages::{Failure, Messages};
 use crate::source::Source;
 
@@ -16,6 +16,7 @@ pub struct Overrides<'a> {
     flags: &'a PictureFlags,
     artwork: Option<Arc<Texture>>,
     texture: Option<Arc<Texture>>,
+    environment: Option<Environment>,
 }
 
 impl<'a> Overrides<'a> {
@@ -27,7 +28,12 @@ impl<'a> Overrides<'a> {
             texture.map_err(|error| Failure::loading(path, &error))
         });
         let artwork = artwork.transpose().map_err(Failure::new)?.map(Arc::new);
-        Ok(Self { flags, artwork, texture: texture.transpose()? })
+        Ok(Self {
+            flags,
+            artwork,
+            texture: texture.transpose()?,
+            environment: flags.light.environment()?,
+        })
     }
 
     /// Reports a loaded document's warnings, and applies the flags.
@@ -39,10 +45,26 @@ impl<'a> Overrides<'a> {
     ) -> Result<Document, Failure> {
         messages.warn_all(source.name(), &document.warnings)?;
         messages.note_all(source.name(), || Ok(document.notes.clone()))?;
-        let mut document = self.flags.apply(document, self.texture.clone());
+        let document = self.flags.apply(document, self.texture.clone());
+        let mut document = self.flags.light.apply(document, self.environment.clone());
+        if document.scene.environment().is_none() {
+            self.check_without_environment(source.name(), messages)?;
+        }
         document.files.extend(self.flags.files());
         self.add_artwork(&mut document, source.name(), messages)?;
         Ok(document)
+    }
+
+    fn check_without_environment(&self, name: &Path, messages: &Messages) -> Result<(), Failure> {
+        let (name, remedy) = (name.display(), "add --studio or --environment");
+        if matches!(self.flags.background, Some(Background::Environment)) {
+            return Err(Failure::usage(format!(
+                "{name} has no environment for the background; {remedy}"
+            )));
+        } else if self.flags.light.adjusts_environment() {
+            messages.note(format!("{name} has no environment to turn or dim; {remedy}"));
+        }
+        Ok(())
     }
 
     /// Lays any artwork on a lone model, or on a scene's first object.

@@ -12,7 +12,7 @@ use super::colors::{ColorSpace, Reading};
 use crate::error::invalid_input;
 use crate::{Image, Map, MapKind, Material, Name, Sampler, Wrap};
 
-const KINDS: [(MapKind, MtlKind); 7] = [
+const KINDS: [(MapKind, MtlKind); 9] = [
     (MapKind::Color, MtlKind::Diffuse),
     (MapKind::Specular, MtlKind::Specular),
     (MapKind::Emissive, MtlKind::Emissive),
@@ -20,6 +20,8 @@ const KINDS: [(MapKind, MtlKind); 7] = [
     (MapKind::Transparency, MtlKind::Transparency),
     (MapKind::Normal, MtlKind::Normal),
     (MapKind::Bump, MtlKind::Bump),
+    (MapKind::Roughness, MtlKind::Roughness),
+    (MapKind::Metallic, MtlKind::Metallic),
 ];
 
 /// The images that have been named so far, each once.

@@ -128,7 +128,7 @@ impl Framing {
         if let Some(zoom) = self.zoom {
             camera = zoomed(camera, zoom)?;
         }
-        let view = View::new(camera, size)?;
+        let view = View::new(camera, size)?.with_up(self.up);
         match self.depth_range.clone() {
             Some(range) => view.with_depth_range(range),
             None => Ok(view),

@@ -1,10 +1,11 @@
 //! The rays through a picture's pixels, in view space.
 
 use graver_projection::{Camera, Viewport};
-use graver_raster::{Float, Float3};
+use graver_raster::{Float, Float2, Float3};
 use nalgebra::{Matrix4, Vector3};
 
 /// Every direction has z = −1, so a ray's `t` is distance along the view axis.
+#[derive(Clone, Copy)]
 pub(crate) struct CameraRays {
     /// At the picture's top left corner, then the changes for a pixel right and a pixel down.
     origin: [[f32; 3]; 3],
@@ -36,6 +37,36 @@ impl CameraRays {
             breadth: in_view(rays.origin - camera.eye()).into_iter().map(f32::abs).sum(),
             spacing: 1.0,
         }
+    }
+
+    /// The rays of a picture whose corner lies at `corner` of this one, and whose pixels are
+    /// `scale` times as wide.
+    pub fn cropped(&self, corner: [f32; 2], scale: f32) -> Self {
+        let crop = |vectors: [[f32; 3]; 3]| {
+            let [start, right, down] = vectors.map(Vector3::from);
+            [start + right * corner[0] + down * corner[1], right * scale, down * scale]
+                .map(Into::into)
+        };
+        Self { origin: crop(self.origin), direction: crop(self.direction), ..*self }
+    }
+
+    /// The point of the picture at which `position` shows.
+    #[inline(always)]
+    pub fn project(&self, position: Float3) -> Float2 {
+        let ([start, right, down], across) = if self.is_parallel {
+            (self.origin, position.xy())
+        } else {
+            (self.direction, position.xy() / (-position.z).max(f32::MIN_POSITIVE))
+        };
+        (across - Float2::splat([start[0], start[1]]))
+            * Float2::splat([right[0].recip(), down[1].recip()])
+    }
+
+    /// How x changes for a pixel to the right, and y for a pixel down, at the depth of `position`.
+    #[inline(always)]
+    pub fn pixel_size(&self, position: Float3) -> Float2 {
+        let size = |[_, right, down]: [[f32; 3]; 3]| Float2::splat([right[0], down[1]]);
+        size(self.origin) - size(self.direction) * position.z
     }
 
     /// Returns the origins and directions of the rays through points of the picture.

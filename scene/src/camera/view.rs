@@ -6,7 +6,7 @@ use graver_projection::{Angle, Camera, Convention, Viewport};
 use graver_raster::MAX_SIDE;
 use nalgebra::{Isometry3, Matrix4, Unit, UnitQuaternion, Vector3};
 
-use crate::{Error, Light};
+use crate::{Axis, Error, Light};
 
 /// One picture's camera and size. [`Framing`](crate::Framing) finds a good one for any scene.
 ///
@@ -23,6 +23,7 @@ pub struct View {
     pub(crate) camera: Camera<f64>,
     pub(crate) viewport: Viewport,
     pub(crate) turn: Isometry3<f64>,
+    pub(crate) up: Axis,
     pub(crate) depth_range: Option<Range<f64>>,
 }
 
@@ -33,12 +34,26 @@ impl View {
     pub fn new(camera: Camera<f64>, size: [u32; 2]) -> Result<Self, Error> {
         let viewport = viewport(size)?;
         let camera = camera.with_aspect(viewport.aspect())?;
-        Ok(Self { camera, viewport, turn: Isometry3::identity(), depth_range: None })
+        Ok(Self {
+            camera,
+            viewport,
+            turn: Isometry3::identity(),
+            up: Axis::PlusY,
+            depth_range: None,
+        })
     }
 
     /// Returns the same view through another camera, at another size.
     pub fn with_camera(self, camera: Camera<f64>, size: [u32; 2]) -> Result<Self, Error> {
-        Ok(Self { turn: self.turn, depth_range: self.depth_range, ..Self::new(camera, size)? })
+        let Self { camera, viewport, .. } = Self::new(camera, size)?;
+        Ok(Self { camera, viewport, ..self })
+    }
+
+    /// Sets which way is up for an environment and for the ground. It does not move the camera.
+    /// It is +Y at first, or the up axis of the [`Framing`](crate::Framing) that made the view.
+    #[must_use]
+    pub fn with_up(self, up: Axis) -> Self {
+        Self { up, ..self }
     }
 
     /// Draws only what lies between these distances along the view axis.
@@ -100,7 +115,7 @@ impl Light {
         if !self.follows_camera {
             return self;
         }
-        Self { place: view.rig_from_camera() * self.place, follows_camera: false, ..self }
+        Self { follows_camera: false, ..self.transformed(&view.rig_from_camera()) }
     }
 }
 

@@ -1,9 +1,10 @@
-//! The one decoder of every picture that we read: textures, sprites and artwork.
+//! The one decoder of every picture that we read: textures, sprites, artwork and environments.
 
 use std::io::Cursor;
 use std::path::Path;
 
 use graver_raster::MAX_SIDE;
+use image::codecs::hdr::HdrDecoder;
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits};
 
@@ -12,6 +13,9 @@ use crate::{Error, Picture, memory};
 
 /// The byte of a TGA header whose low four bits count the bits of alpha.
 const TGA_DESCRIPTOR: usize = 17;
+
+/// The formats of environments, whose values are light and not a screen's colours.
+const LINEAR_FORMATS: [ImageFormat; 2] = [ImageFormat::Hdr, ImageFormat::OpenExr];
 
 /// A picture whose header has been read.
 pub(crate) struct Decoder<'a> {
@@ -24,16 +28,9 @@ pub(crate) struct Decoder<'a> {
 
 impl<'a> Decoder<'a> {
     pub fn new(bytes: &'a [u8], name: &Path) -> Result<Self, Error> {
-        let mut reader = ImageReader::new(Cursor::new(bytes));
-        if let Ok(format) = ImageFormat::from_path(name) {
-            reader.set_format(format);
-        }
-        let mut limits = Limits::no_limits();
-        (limits.max_image_width, limits.max_image_height) = (Some(MAX_SIDE), Some(MAX_SIDE));
-        limits.max_alloc = Some(8 * u64::from(MAX_SIDE).pow(2));
-        reader.limits(limits);
-        let reader = reader.with_guessed_format()?;
-        let format = reader.format().filter(ImageFormat::reading_enabled);
+        let reader = reader(bytes, name)?;
+        let format =
+            reader.format().filter(|it| it.reading_enabled() && !LINEAR_FORMATS.contains(it));
         if format.is_none() {
             return Err(Error::malformed(
                 "not a PNG, JPEG, GIF, BMP, PNM, TGA, TIFF or WebP picture; export it as PNG",
@@ -77,6 +74,49 @@ impl<'a> Decoder<'a> {
         }
         Ok(picture)
     }
+}
+
+fn reader<'a>(bytes: &'a [u8], name: &Path) -> Result<ImageReader<Cursor<&'a [u8]>>, Error> {
+    let mut reader = ImageReader::new(Cursor::new(bytes));
+    if let Ok(format) = ImageFormat::from_path(name) {
+        reader.set_format(format);
+    }
+    let mut limits = Limits::no_limits();
+    (limits.max_image_width, limits.max_image_height) = (Some(MAX_SIDE), Some(MAX_SIDE));
+    limits.max_alloc = Some(8 * u64::from(MAX_SIDE).pow(2));
+    reader.limits(limits);
+    Ok(reader.with_guessed_format()?)
+}
+
+/// Returns the pixels of an HDR or EXR file, and its size.
+pub(crate) fn linear(bytes: &[u8]) -> Result<(Vec<[f32; 3]>, [u32; 2]), Error> {
+    /// Those of 16,384×8,192.
+    const MOST_PIXELS: u64 = (MAX_SIDE as u64).pow(2) / 2;
+    let reader = reader(bytes, Path::new(""))?;
+    let decoder: Box<dyn ImageDecoder> = match reader.format() {
+        // The strict decoder refuses the `#?RGBE` that some programs start with.
+        _ if bytes.starts_with(b"#?") => {
+            Box::new(HdrDecoder::new_nonstrict(bytes).map_err(undecodable)?)
+        }
+        Some(ImageFormat::OpenExr) => Box::new(reader.into_decoder().map_err(undecodable)?),
+        _ => {
+            return Err(Error::malformed(
+                "an environment must be a Radiance .hdr or an OpenEXR .exr picture",
+            ));
+        }
+    };
+    let size @ [width, height] = <[u32; 2]>::from(decoder.dimensions());
+    if width.max(height) > MAX_SIDE || u64::from(width) * u64::from(height) > MOST_PIXELS {
+        return Err(Error::malformed(format!(
+            "an environment of {width}x{height} is over the limit of {MAX_SIDE}x{}; use a smaller copy",
+            MAX_SIDE / 2
+        )));
+    }
+    // The pixels as stored, the decoder's own copy, and one without alpha.
+    memory::check(size, 44)?;
+    let values = DynamicImage::from_decoder(decoder).map_err(undecodable)?.into_rgb32f().into_raw();
+    let pixels = bytemuck::try_cast_vec(values).unwrap_or_else(|(_, it)| it.as_chunks().0.to_vec());
+    Ok((pixels, size))
 }
 
 fn undecodable(error: ImageError) -> Error {

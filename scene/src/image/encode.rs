@@ -15,7 +15,7 @@ use tiff::tags::{ExtraSamples, Tag};
 
 use super::npy;
 use super::writer::with_own_errors;
-use crate::{Animation, Error, Picture, memory};
+use crate::{Animation, Error, LinearPicture, Picture, memory};
 
 const JPEG_QUALITY: u8 = 92;
 
@@ -39,6 +39,9 @@ pub enum Encoding {
     Gif,
     /// A NumPy array. A picture gives `float32` sRGB from 0 to 1, over white, shaped (H, W, 3).
     Npy,
+    /// OpenEXR, with linear 32-bit floats. It needs the `exr` feature. A [`LinearPicture`] keeps
+    /// the light that is too bright for a [`Picture`].
+    Exr,
 }
 
 impl Encoding {
@@ -54,6 +57,7 @@ impl Encoding {
             "tif" | "tiff" => Self::Tiff,
             "gif" => Self::Gif,
             "npy" => Self::Npy,
+            "exr" => Self::Exr,
             _ => return None,
         })
     }
@@ -67,6 +71,7 @@ impl Encoding {
             Self::Tga => 4,
             Self::Gif => 6,
             Self::WebP | Self::Tiff => 8,
+            Self::Exr => 48,
         }
     }
 }
@@ -96,7 +101,7 @@ impl Picture {
 
     /// Writes the picture to a file, in the [`Encoding`] that its extension tells.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        let cause = "the name must end in .png, .jpg, .webp, .bmp, .tga, .tiff, .gif or .npy";
+        let cause = "the name must end in .png, .jpg, .webp, .bmp, .tga, .tiff, .gif, .exr or .npy";
         let path = path.as_ref();
         self.save_as(path, Encoding::of(path).ok_or_else(|| Error::invalid(cause).at(path))?)
     }
@@ -139,6 +144,7 @@ impl Picture {
             Encoding::Tga => self.encode(TgaEncoder::new(out).disable_rle()),
             Encoding::Tiff => out.write_all(&self.to_tiff().map_err(io::Error::other)?),
             Encoding::Gif => Animation::new(1).write_gif(out, |_| Ok(self.clone())),
+            Encoding::Exr => LinearPicture::decoded(self).map_err(Error::into_io)?.write_exr(out),
             Encoding::Npy => {
                 let values = texels.iter().flat_map(over_white).map(|it| f32::from(it) / 255.0);
                 npy::write(out, size, 3, values)

@@ -4,6 +4,7 @@ pub mod decode;
 pub mod encode;
 pub mod gif;
 mod jpeg;
+pub mod linear;
 pub mod npy;
 pub mod picture;
 mod writer;

@@ -6,7 +6,7 @@ use graver_formats::{Animation, Name, Unit};
 use graver_raster::Samples;
 
 use super::cameras::PlacedCamera;
-use crate::{Framing, Scene, Warning};
+use crate::{Framing, Scene, ToneMapping, Warning};
 
 /// A scene, and what its file says about the picture.
 #[derive(Default)]
@@ -34,6 +34,10 @@ pub(crate) struct Rendering {
     pub edges: bool,
     pub shadows: bool,
     pub occlusion: bool,
+    pub soft_shadows: bool,
+    pub ground: bool,
+    pub exposure: f32,
+    pub tone_mapping: Option<ToneMapping>,
     pub pixelated: bool,
     pub point_size: Option<f32>,
 }

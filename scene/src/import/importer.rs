@@ -105,6 +105,15 @@ impl<'a> Importer<'a> {
         self
     }
 
+    /// Sets whether MTL's `map_Pr` and `map_Pm` are loaded, as they are at first. Only an
+    /// [`Environment`](crate::Environment) shows them, so a picture with none is quicker without.
+    /// A scene file that names an environment always gets them.
+    #[must_use]
+    pub fn with_physical_maps(mut self, are_loaded: bool) -> Self {
+        self.overrides.skips_physical_maps = !are_loaded;
+        self
+    }
+
     fn loader(&self, purpose: Purpose) -> ModelLoader<'a> {
         ModelLoader::new(self.resolver(), self.overrides, purpose)
     }

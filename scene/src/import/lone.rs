@@ -5,8 +5,9 @@ use nalgebra::{Matrix3, Matrix4};
 
 use super::cameras::PlacedCamera;
 use super::contents::Contents;
+use super::lights;
 use super::model::ModelLoader;
-use crate::{Error, Format, Model, Object, Scene, Warning};
+use crate::{Environment, Error, Format, Model, Object, Scene, Warning};
 
 /// Vertices or triangles in all, once instances are counted. A small file can ask for far more
 /// than could ever be drawn.
@@ -23,6 +24,10 @@ pub(super) fn contents(
     loader: &mut ModelLoader<'_>,
 ) -> Result<Contents, Error> {
     let mut contents = Contents::from(Scene::default());
+    if format == Format::Gltf {
+        contents.scene.environment = Some(Environment::studio());
+    }
+    contents.warnings.extend(lights::add(&mut contents.scene, lights::placed(&asset)));
     contents.framing = contents.framing.with_up(asset.up.into());
     contents.notes = asset.notes.iter().map(Warning::from).collect();
     contents.cameras = PlacedCamera::all(&asset);
@@ -30,7 +35,7 @@ pub(super) fn contents(
     (contents.animations, contents.unit) = (asset.animations.clone(), asset.unit);
     if merged || asset.nodes.is_empty() {
         let model = loader.model(asset, format)?;
-        contents.warnings = model.warnings().to_vec();
+        contents.warnings.extend_from_slice(model.warnings());
         contents.files.clone_from(&model.0.source.files);
         contents.scene.add(model);
         return Ok(contents);
@@ -57,8 +62,8 @@ pub(super) fn contents(
             contents.scene.add(Object::from(models[mesh].clone()).with_transform(transform)?);
         }
     }
-    (contents.warnings, contents.files, contents.materials) =
-        (source.warnings, source.files, source.materials);
+    contents.warnings.extend(source.warnings);
+    (contents.files, contents.materials) = (source.files, source.materials);
     Ok(contents)
 }
 

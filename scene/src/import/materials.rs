@@ -3,10 +3,11 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
-use graver_formats::{AlphaMode, Asset, Filter, MapKind, Pbr, Resolver};
+use graver_formats::{AlphaMode, Asset, Filter, MapKind, Resolver};
 use graver_raster::{Texture, Wrap};
 use nalgebra::Vector2;
 
+use super::physical;
 use super::texture_cache::TextureCache;
 use super::textures::Role;
 use crate::world::material::Maps;
@@ -25,14 +26,21 @@ type Use = (usize, Role);
 type DrawnMap<'a> = (&'a graver_formats::Map, Role);
 
 /// Returns `None` for each material that neither the file nor its format defines.
+///
+/// `is_phong` leaves out those of MTL's maps that only an environment would show.
 pub(super) fn convert(
     asset: &Asset,
+    is_phong: bool,
     cache: &mut TextureCache,
     resolver: &dyn Resolver,
     warnings: &mut Vec<Warning>,
 ) -> Vec<Option<Arc<Material>>> {
     let mut seen = HashSet::new();
-    let all = asset.materials.iter().flat_map(drawn_maps).flatten().flat_map(|(map, role)| {
+    let maps = asset.materials.iter().flat_map(|material| {
+        let physical = physical::maps(material).filter(|_| !is_phong || material.pbr.is_some());
+        drawn_maps(material).into_iter().flatten().chain(physical.map(|(map, _, role)| (map, role)))
+    });
+    let all = maps.flat_map(|(map, role)| {
         let tiles = map.tiles.iter().map(|&(_, image)| image);
         [map.image].into_iter().chain(tiles).map(move |image| (image, role))
     });
@@ -99,19 +107,6 @@ pub(super) fn has_alpha(material: &graver_formats::Material) -> bool {
     !matches!(material.alpha_mode, AlphaMode::Opaque | AlphaMode::Mask(..=0.0))
 }
 
-/// Phong's highlight for a physically based material: its colour and its exponent.
-fn highlight(pbr: &Pbr, color: [f32; 3]) -> ([f32; 3], f32) {
-    let dielectric = ((pbr.ior - 1.0) / (pbr.ior + 1.0)).powi(2) * pbr.specular_weight;
-    // Blinn's exponent is 2/α² − 2 (Walter et al., 2007), and Phong's a quarter of that.
-    let exponent = (0.5 / pbr.roughness.powi(4) - 0.5).clamp(1.0, 1e3);
-    // A tighter highlight gathers the same light into a smaller spot.
-    let gain = (0.25 * (exponent + 1.0)).min(12.0) * (1.0 - pbr.roughness.powi(4));
-    let reflectance = |at: usize| {
-        pbr.metallic * color[at] + (1.0 - pbr.metallic) * dielectric * pbr.specular_tint[at]
-    };
-    ([0, 1, 2].map(|at| (gain * reflectance(at)).min(1.0)), exponent)
-}
-
 fn wrap(wrap: graver_formats::Wrap) -> Wrap {
     match wrap {
         graver_formats::Wrap::Clamp => Wrap::Clamp,
@@ -146,31 +141,26 @@ impl Converter<'_> {
             AlphaMode::Mask(cutoff) => (1.0, Some(cutoff / source.opacity)),
             _ => (source.opacity, None),
         };
-        let highlight = source.pbr.map(|pbr| highlight(&pbr, source.color.unwrap_or([1.0; 3])));
         // Light that a lost map was to confine to a few spots would flood the whole surface.
         let is_lost = source.pbr.is_some() && wanted[2].is_some() && emissive.is_none();
         let material = Material::default()
             .with_color(or_map(source.color, &color, USUAL_COLOR).with_alpha(alpha))
-            .with_specular(or_map(
-                highlight.map(|it| it.0).or(source.specular),
-                &specular,
-                [0.0; 3],
-            ))
-            .with_shininess(
-                highlight.map(|it| it.1).or(source.shininess).unwrap_or(USUAL_SHININESS),
-            )
+            .with_specular(or_map(source.specular, &specular, [0.0; 3]))
+            .with_shininess(source.shininess.unwrap_or(USUAL_SHININESS))
             .with_emissive(or_map(source.emissive.filter(|_| !is_lost), &emissive, [0.0; 3]))
             .with_unlit(source.is_unlit);
-        let maps = Maps { color, specular, emissive, opacity, normal };
-        let (name, is_single_sided) = (Some(source.name.clone()), source.is_single_sided);
-        Material {
-            name,
-            is_fallback: !source.is_defined,
-            is_single_sided,
-            alpha_cutoff,
-            maps,
-            ..material
+        let mut maps = Maps { color, specular, emissive, opacity, normal, physical: Vec::new() };
+        for (given, kind, role) in physical::maps(source) {
+            if let Some(map) = self.map((given, role), index) {
+                maps.bind(physical::bound(given, kind, map));
+            }
         }
+        let (name, is_single_sided) = (Some(source.name.clone()), source.is_single_sided);
+        let is_fallback = !source.is_defined;
+        physical::with_values(
+            Material { name, is_fallback, is_single_sided, alpha_cutoff, maps, ..material },
+            source,
+        )
     }
 
     /// `None` if none of its images could be loaded.

@@ -27,6 +27,8 @@ pub(super) struct Overrides<'a> {
     pub animation: Option<&'a str>,
     pub time: Option<f64>,
     pub unpack_limit: Option<u64>,
+    /// Whether no environment will light the models.
+    pub skips_physical_maps: bool,
 }
 
 /// Makes the models of one import, which share their textures.
@@ -68,7 +70,14 @@ impl<'a> ModelLoader<'a> {
         let materials = match self.purpose {
             Purpose::Measuring => vec![None; asset.materials.len()],
             Purpose::Drawing => {
-                materials::convert(&asset, &mut self.textures, self.resolver, &mut warnings)
+                let is_phong = self.overrides.skips_physical_maps;
+                materials::convert(
+                    &asset,
+                    is_phong,
+                    &mut self.textures,
+                    self.resolver,
+                    &mut warnings,
+                )
             }
         };
         let meshes = std::mem::take(&mut asset.meshes).into_iter();

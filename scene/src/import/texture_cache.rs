@@ -63,7 +63,7 @@ pub(super) fn decode(bytes: &[u8], name: &Path, role: Role) -> Result<Arc<Textur
     let mut picture = decoder.decode()?;
     let is_clear = picture.pixels().as_chunks::<4>().0.iter().all(|pixel| pixel[3] == 0);
     // Programs that do not use the fourth channel leave it at zero. A sprite may be clear on purpose.
-    if (is_clear && !is_artwork) || role == Role::Opaque {
+    if (is_clear && !is_artwork && role != Role::Data) || role == Role::Opaque {
         picture.make_opaque();
     }
     Ok(IN_USE.share(key(is_clear), texture_of(&picture, role)?))

@@ -22,6 +22,8 @@ pub(super) enum Role {
     Opacity(Option<Channel>),
     Transparency(Option<Channel>),
     Normal,
+    /// Single values, one in each channel.
+    Data,
     /// Heights, or normals that an exporter filed as a bump map, as Blender does.
     Bump(Option<Channel>),
 }
@@ -53,7 +55,7 @@ pub(super) fn texture_of(picture: &Picture, role: Role) -> Result<Texture, Error
             heights.iter_mut().zip(texels).for_each(|(it, &texel)| *it = scalar(texel, channel));
             data_texture(size, normals_of(&heights, size[0] as usize))
         }
-        Role::Normal | Role::Bump(_) => picture.to_data_texture(),
+        Role::Normal | Role::Bump(_) | Role::Data => picture.to_data_texture(),
     }
 }
 

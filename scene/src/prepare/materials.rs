@@ -6,7 +6,10 @@ use std::sync::Arc;
 use graver_geometry::Aabb;
 
 use crate::world::model::ModelData;
-use crate::{Color, Material, Scene};
+use crate::{Color, Material, PhysicalMap, Scene};
+
+/// From this roughness on, a highlight is wider than any pixel's share of a curved surface.
+const ROUGH: f32 = 0.45;
 
 #[derive(Clone)]
 pub(crate) struct PreparedMaterial {
@@ -20,6 +23,9 @@ pub(crate) struct PreparedMaterial {
     pub has_vertex_colors: bool,
     /// Whether maps or vertex colours may take alpha below that of `color`.
     pub has_cutouts: bool,
+    pub roughness: f32,
+    /// Whether it may anywhere have sharp reflections.
+    pub may_be_smooth: bool,
 }
 
 #[derive(Clone, Default)]
@@ -40,6 +46,7 @@ struct Row {
     has_one_for_each_part: bool,
     is_opaque: bool,
     has_single_sided: bool,
+    has_transmission: bool,
 }
 
 impl PreparedMaterial {
@@ -57,13 +64,26 @@ impl PreparedMaterial {
             has_detail: model.is_some_and(|model| {
                 let is_on_second = source.maps.iter().any(|map| map.is_on_second_uvs);
                 (is_on_second && !model.second_uvs.is_empty())
-                    || (source.maps.normal.is_some() && !model.tangents.is_empty())
+                    || (source.maps.tilting().is_some() && !model.tangents.is_empty())
             }),
             has_vertex_colors,
             has_cutouts: source.maps.has_cutouts()
                 || model.is_some_and(|model| model.has_translucent_colors),
+            roughness: source.roughness(),
+            may_be_smooth: source.roughness() < ROUGH
+                || source.maps.bound(PhysicalMap::Roughness).is_some()
+                || source.physical.clearcoat > 0.0,
             source,
         }
+    }
+
+    pub fn is_transmissive(&self) -> bool {
+        self.source.physical.transmission > 0.0 && !self.source.unlit
+    }
+
+    /// Whether the eye may see through all of it, and not only through holes.
+    pub fn is_glassy(&self) -> bool {
+        self.color[3] < 1.0 || self.is_transmissive()
     }
 
     pub fn is_opaque(&self) -> bool {
@@ -107,7 +127,14 @@ impl MaterialTable {
         let added = &self.materials[first..];
         let is_opaque = added.iter().all(PreparedMaterial::is_opaque);
         let has_single_sided = added.iter().any(|it| it.source.is_single_sided);
-        Row { first, has_one_for_each_part: added.len() > 1, is_opaque, has_single_sided }
+        let has_transmission = added.iter().any(PreparedMaterial::is_transmissive);
+        Row {
+            first,
+            has_one_for_each_part: added.len() > 1,
+            is_opaque,
+            has_single_sided,
+            has_transmission,
+        }
     }
 
     fn bound_see_through(&mut self, row: Row, model: &ModelData) {
@@ -136,7 +163,18 @@ impl MaterialTable {
         self.rows[object as usize].has_single_sided
     }
 
-    /// Whether all of an object's parts stop every ray.
+    pub fn all(&self) -> &[PreparedMaterial] {
+        &self.materials
+    }
+
+    /// Whether all of an object's parts stop all light.
+    #[inline]
+    pub fn stops_light(&self, object: u32) -> bool {
+        let row = self.rows[object as usize];
+        row.is_opaque && !row.has_transmission
+    }
+
+    /// Whether all of an object's parts stop every ray from the eye.
     #[inline]
     pub fn is_opaque(&self, object: u32) -> bool {
         self.rows[object as usize].is_opaque

@@ -10,14 +10,17 @@ use graver_projection::Convention;
 use graver_raster::Filter;
 use nalgebra::{Matrix4, Vector3, Vector4};
 
+use super::backdrop::Backdrop;
 use super::depth_range;
 use super::film::pixel::Film;
 use super::instance::Instance;
+use super::region::Region;
 use crate::camera::rays::CameraRays;
+use crate::prepare::materials::PreparedMaterial;
 use crate::prepare::prepared::Prepared;
 use crate::shade::lights::Lighting;
 use crate::shade::shading::Shading;
-use crate::{Error, Scene, View, threads};
+use crate::{Axis, Error, Scene, View, threads};
 
 /// How far outside the picture, in pixels, and outside the depth range, as a share of each end, an
 /// object must be before it is culled. They cover rounding.
@@ -28,6 +31,7 @@ pub(super) const COINCIDENT: f32 = 1.0 / 32_768.0;
 /// The usual side of a point, in line widths. No line is drawn as far outside its object.
 const POINT_SIZE: f32 = 3.0;
 
+#[derive(Clone)]
 pub(crate) struct Frame<'a> {
     pub scene: &'a Scene,
     pub prepared: &'a Prepared,
@@ -36,8 +40,13 @@ pub(crate) struct Frame<'a> {
     /// The side of a point in pixels, if it is not the usual one.
     pub point_size: Option<f32>,
     pub lighting: Lighting,
+    pub backdrop: Backdrop,
+    /// Whether the film and the lighting allow Phong's short path.
+    pub is_plain: bool,
     pub camera: CameraRays,
     pub size: [u32; 2],
+    /// The shorter side of the whole picture, of which this may be a part.
+    pub shorter_side: f32,
     pub near: f32,
     pub far: f32,
     /// The distance to the focal point.
@@ -46,23 +55,17 @@ pub(crate) struct Frame<'a> {
     pub clip_from_view: Matrix4<f64>,
     pub view_from_world: Matrix4<f64>,
     pub world_from_view: Matrix4<f64>,
+    pub rig_from_view: Matrix4<f64>,
+    pub up: Axis,
     /// The length in the world of one unit here.
     pub unit: f64,
 }
 
 /// An object that may show, and a rectangle of pixels outside which it does not.
 #[derive(Clone, Copy)]
-pub(crate) struct Visible {
+pub(super) struct Visible {
     pub object: u32,
-    pub min: [f32; 2],
-    pub max: [f32; 2],
-}
-
-impl Visible {
-    /// The rectangle's longer side.
-    pub fn side(&self) -> f32 {
-        (self.max[0] - self.min[0]).max(self.max[1] - self.min[1])
-    }
+    pub region: Region,
 }
 
 impl<'a> Frame<'a> {
@@ -86,7 +89,12 @@ impl<'a> Frame<'a> {
             film: Film::DISPLAY,
             filter: Filter::default(),
             point_size: None,
-            lighting: Lighting::new(scene, &view_from_rig, unit),
+            lighting: Lighting::new(scene, &view_from_rig, &view_from_world, unit),
+            backdrop: Backdrop::plain(scene.background),
+            is_plain: false,
+            shorter_side: view.size()[0].min(view.size()[1]) as f32,
+            rig_from_view,
+            up: view.up,
             camera: CameraRays::new(&camera, view.viewport, &view_from_rig, unit),
             size: view.size(),
             near: (camera.near() / unit) as f32,
@@ -99,6 +107,17 @@ impl<'a> Frame<'a> {
         })
     }
 
+    /// Sets the film. Call it once the lighting is complete.
+    pub fn with_film(self, film: Film) -> Self {
+        Self { film, is_plain: film.is_plain() && self.lighting.is_plain(), ..self }
+    }
+
+    /// Whether a material is left out, because this is the picture of what shows through it.
+    #[inline]
+    pub fn omits(&self, material: &PreparedMaterial) -> bool {
+        material.is_transmissive() && self.lighting.behind.is_none() && !self.lighting.is_off
+    }
+
     pub fn instance(&self, object: u32) -> Result<Instance<'a>, Error> {
         let material = &self.prepared.materials.get(object, 0).source;
         Instance::new(&self.scene.objects[object as usize], object, material, &self.view_from_world)
@@ -107,8 +126,11 @@ impl<'a> Frame<'a> {
     /// How a part of an instance is shaded. An exact shape has the one part 0.
     #[inline]
     pub fn shading<'s>(&'s self, instance: &'s Instance<'_>, part: usize) -> Shading<'s> {
+        let material = self.prepared.materials.get(instance.index, part);
         Shading {
-            material: self.prepared.materials.get(instance.index, part),
+            material,
+            is_plain: self.is_plain && !material.source.is_physical,
+            units: [instance.scale, self.unit as f32],
             decals: &instance.decals,
             lighting: &self.lighting,
             camera: &self.camera,
@@ -118,7 +140,7 @@ impl<'a> Frame<'a> {
 
     /// Lines are a pixel wide in pictures up to the usual size, and grow with larger ones.
     pub fn line_width(&self) -> f32 {
-        (self.size[0].min(self.size[1]) as f32 / 768.0).max(1.0)
+        (self.shorter_side / 768.0).max(1.0)
     }
 
     pub fn point_size(&self) -> f32 {
@@ -145,25 +167,14 @@ impl<'a> Frame<'a> {
     }
 
     /// Finds where in the picture each object may show.
-    pub fn locate(&self, objects: &[u32]) -> Vec<Visible> {
+    pub(super) fn locate(&self, objects: &[u32]) -> Vec<Visible> {
         let clip_from_world = self.clip_from_view * self.view_from_world;
-        let [width, height] = self.size.map(f64::from);
         threads::map_in_runs(objects, |&object| {
-            let everywhere = Visible { object, min: [0.0; 2], max: self.size.map(|it| it as f32) };
-            let (mut min, mut max) = ([f64::INFINITY; 2], [f64::NEG_INFINITY; 2]);
-            for corner in self.scene.objects[object as usize].corners() {
-                let clip = clip_from_world * corner.to_homogeneous();
-                if clip.w <= 0.0 {
-                    return everywhere;
-                }
-                let half = 0.5 / clip.w;
-                let pixel = [(0.5 + clip.x * half) * width, (0.5 - clip.y * half) * height];
-                min = [0, 1].map(|axis| min[axis].min(pixel[axis] - CULL_MARGIN));
-                max = [0, 1].map(|axis| max[axis].max(pixel[axis] + CULL_MARGIN));
+            let corners = self.scene.objects[object as usize].corners();
+            Visible {
+                object,
+                region: self.region_of(&clip_from_world, corners).grown(CULL_MARGIN as f32),
             }
-            let [min, max] = [min, max].map(|corner| corner.map(|it| it as f32));
-            // A plane has no corners.
-            if min[0] <= max[0] { Visible { object, min, max } } else { everywhere }
         })
     }
 
@@ -174,6 +185,11 @@ impl<'a> Frame<'a> {
             object.shape.bounds()?.transformed(&view_from_local.cast()).ok()
         });
         boxes.reduce(|all, one| all.union(&one))
+    }
+
+    /// The diagonal of the scene's own box, which unlike that one is the same in every view.
+    pub fn diagonal(&self) -> f32 {
+        self.prepared.bounds.map_or(0.0, |bounds| (bounds.size().norm() / self.unit) as f32)
     }
 
     /// Takes a direction back to the world, at unit length.

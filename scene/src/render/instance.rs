@@ -19,6 +19,8 @@ pub(crate) struct Instance<'a> {
     /// The same, rounded.
     pub transform: Transform,
     pub local_from_view: Matrix4<f32>,
+    /// The length in view space of a local unit, in the mean over its axes.
+    pub scale: f32,
     pub decals: Vec<ViewDecal<'a>>,
     /// In view space.
     pub bounds: Option<Aabb>,
@@ -52,6 +54,7 @@ impl<'a> Instance<'a> {
             index,
             view_from_local,
             transform,
+            scale: (view_from_local.fixed_view::<3, 3>(0, 0).norm() / 3.0_f64.sqrt()) as f32,
             local_from_view: local_from_view.cast(),
             decals,
             bounds: bounds.transpose()?,

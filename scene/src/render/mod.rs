@@ -1,12 +1,15 @@
 //! From a prepared scene and a view to pixels.
 
+mod backdrop;
 pub mod cast;
 mod depth_range;
 pub mod film;
 pub mod frame;
 mod instance;
 mod options;
+mod painter;
 mod raster;
+mod region;
 pub mod renderer;
 
 pub use options::Method;

@@ -2,6 +2,8 @@
 
 use graver_raster::Samples;
 
+use crate::ToneMapping;
+
 /// How a scene is drawn. Both ways share one lighting model.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -22,8 +24,21 @@ pub(super) struct Options {
     pub unlit: bool,
     pub shadows: bool,
     pub occlusion: bool,
+    pub soft_shadows: bool,
+    pub ground: bool,
+    /// In stops.
+    pub exposure: f32,
+    /// `None` if it follows from the scene.
+    pub tone_mapping: Option<ToneMapping>,
     pub pixelated: bool,
     pub point_size: Option<f32>,
+}
+
+impl Options {
+    /// The method in effect.
+    pub fn method(&self) -> Method {
+        if self.shadows || self.occlusion { Method::Ray } else { self.method }
+    }
 }
 
 impl Default for Options {
@@ -36,6 +51,10 @@ impl Default for Options {
             unlit: false,
             shadows: false,
             occlusion: false,
+            soft_shadows: false,
+            ground: false,
+            exposure: 0.0,
+            tone_mapping: None,
             pixelated: false,
             point_size: None,
         }

@@ -5,14 +5,16 @@ use graver_raster::{Filter, Rasterizer, Samples, Target};
 use super::film::pixel::Pixel;
 use super::frame::Frame;
 use super::options::{Method, Options};
-use super::raster::color::Job;
+use super::painter::Painter;
 use super::raster::passes::Elements;
 use super::{cast, raster};
 use crate::color::bounded;
-use crate::{Error, Pass, Passes, Picture, Scene, View};
+use crate::{Error, LinearPicture, Pass, Passes, Picture, Scene, ToneMapping, View};
 
 /// The largest side of a point, in pixels.
 const MAX_POINT_SIZE: f32 = 256.0;
+/// The most exposure either way, in stops.
+const MAX_EXPOSURE: f32 = 64.0;
 
 /// Draws scenes, and keeps its scratch memory from one picture to the next.
 ///
@@ -74,16 +76,54 @@ impl Renderer {
     }
 
     /// Lets surfaces that are at least half opaque cast shadows. This casts rays.
+    ///
+    /// A light's shadows are hard. An environment's are [soft](Self::with_soft_shadows).
     #[must_use]
     pub fn with_shadows(mut self, shadows: bool) -> Self {
         self.options.shadows = shadows;
         self
     }
 
-    /// Darkens creases and the ground under objects. This casts many rays.
+    /// Darkens creases and the ground under objects. It is [`with_soft_shadows`](Self::with_soft_shadows)
+    /// by the ray method.
     #[must_use]
     pub fn with_occlusion(mut self, occlusion: bool) -> Self {
         self.options.occlusion = occlusion;
+        self
+    }
+
+    /// Lets objects shade each other from the environment, or else from the ambient light, which
+    /// is ambient occlusion. It works with either method.
+    #[must_use]
+    pub fn with_soft_shadows(mut self, soft_shadows: bool) -> Self {
+        self.options.soft_shadows = soft_shadows;
+        self
+    }
+
+    /// Stands the scene on an unseen floor, which shows only its soft shadow. On a clear background
+    /// the shadow is black with alpha. It works with either method, and is not in the passes.
+    #[must_use]
+    pub fn with_ground(mut self, ground: bool) -> Self {
+        self.options.ground = ground;
+        self
+    }
+
+    /// Doubles the light for each stop, of which there are at most 64 either way. The background's
+    /// colour, edges and sprites stay as they are.
+    #[must_use]
+    pub fn with_exposure(mut self, stops: f32) -> Self {
+        self.options.exposure =
+            if stops.is_nan() { 0.0 } else { stops.clamp(-MAX_EXPOSURE, MAX_EXPOSURE) };
+        self
+    }
+
+    /// Sets how bright light is fitted to a screen. At first it is [`Neutral`](ToneMapping::Neutral)
+    /// for a scene that an environment lights, and otherwise [`None`](ToneMapping::None).
+    ///
+    /// It acts on each sample, so bright edges stay smooth, and on the same things as exposure.
+    #[must_use]
+    pub fn with_tone_mapping(mut self, tone_mapping: ToneMapping) -> Self {
+        self.options.tone_mapping = Some(tone_mapping);
         self
     }
 
@@ -105,11 +145,17 @@ impl Renderer {
 
     /// Returns the method in effect.
     pub fn method(&self) -> Method {
-        if self.options.shadows || self.options.occlusion {
-            Method::Ray
-        } else {
-            self.options.method
-        }
+        self.options.method()
+    }
+
+    /// Returns whether soft shadows have been asked for by that name.
+    pub fn soft_shadows(&self) -> bool {
+        self.options.soft_shadows
+    }
+
+    /// Returns whether the ground's shadow is drawn.
+    pub fn ground(&self) -> bool {
+        self.options.ground
     }
 
     /// Returns whether edges are drawn.
@@ -147,7 +193,7 @@ impl Renderer {
     }
 
     /// Draws into floats, which must fit the view exactly: linear red, green, blue and alpha,
-    /// premultiplied. Nothing is clamped, so bright light gives values over 1.
+    /// premultiplied. Exposure applies, but nothing is clamped or tone mapped, so bright light gives values over 1.
     ///
     /// ```
     /// use graver_scene::{Color, Framing, Material, Renderer, Scene, geometry::Sphere};
@@ -167,6 +213,13 @@ impl Renderer {
         pixels: &mut [[f32; 4]],
     ) -> Result<(), Error> {
         self.draw(scene, view, pixels)
+    }
+
+    /// Draws a new picture of the floats that [`render_linear`](Self::render_linear) gives.
+    pub fn linear_picture(&mut self, scene: &Scene, view: &View) -> Result<LinearPicture, Error> {
+        let mut picture = LinearPicture::blank(view.size())?;
+        self.render_linear(scene, view, &mut picture.pixels)?;
+        Ok(picture)
     }
 
     /// Finds the depth, normal and object at the centre of each pixel.
@@ -223,16 +276,7 @@ impl Renderer {
     ) -> Result<(), Error> {
         // A buffer of the wrong size is refused before anything is drawn.
         P::target(pixels, view.size())?;
-        let Options { samples, edges, unlit, .. } = self.options;
-        let mut frame = self.frame(scene, view)?;
-        frame.film = P::FILM;
-        frame.lighting.is_off = unlit;
-        let casts_rays = self.method() == Method::Ray;
-        if casts_rays {
-            frame.camera.spacing = if samples == Samples::One { 1.0 } else { 0.5 };
-            cast::color::draw(&frame, &self.options, pixels)?;
-        }
-        let job = Job { samples, edges, is_overlay: casts_rays };
-        raster::color::draw(&mut self.rasterizer, &frame, job, P::target(pixels, view.size())?)
+        let frame = self.frame(scene, view)?;
+        Painter { options: &self.options, rasterizer: &mut self.rasterizer }.paint(frame, pixels)
     }
 }

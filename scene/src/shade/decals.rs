@@ -4,6 +4,7 @@ use graver_projection::Wrap;
 use graver_raster::{Filter, Float, Float2, Float3, Float4, Sampler};
 use nalgebra::{Matrix3, Matrix4};
 
+use super::lanes::multiply;
 use crate::camera::rays::CameraRays;
 use crate::camera::transform::Transform;
 use crate::world::decal::{Decal, DecalVisibility};
@@ -56,17 +57,16 @@ impl<'a> ViewDecal<'a> {
         }
     }
 
-    /// Returns the premultiplied `base` with the decal over it. `normal` faces the eye, so the
-    /// back of a sheet gets nothing, and nothing reads mirrored.
+    /// Returns the decal's premultiplied colour, or `None` if no lane has any. `normal` faces the
+    /// eye, so the back of a sheet gets nothing, and nothing reads mirrored.
     #[inline(always)]
-    pub fn over(
+    pub fn ink(
         &self,
-        base: Float4,
         position: Float3,
         normal: Float3,
         camera: &CameraRays,
         filter: Filter,
-    ) -> Float4 {
+    ) -> Option<Float4> {
         let point = multiply(&self.rows, position) + Float3::splat(self.offset);
         let projected = self.project(point);
         let [u_row, v_row] = self.artwork_rows;
@@ -74,7 +74,7 @@ impl<'a> ViewDecal<'a> {
         let inset = uv.min(-uv + 1.0);
         let mut shows = inset.x.min(inset.y).gt(-FRINGE);
         if !shows.any() {
-            return base;
+            return None;
         }
         let facing = multiply(&self.normal_rows, normal).normalize().dot(projected.outward);
         shows &= facing.gt(EDGE_ON);
@@ -83,7 +83,7 @@ impl<'a> ViewDecal<'a> {
             shows &= height.ge(min_heights(visibility, uv));
         }
         if !shows.any() {
-            return base;
+            return None;
         }
 
         let [right, down] = camera.steps(position, normal);
@@ -94,7 +94,7 @@ impl<'a> ViewDecal<'a> {
         let fade = ((facing - EDGE_ON) / (FACING - EDGE_ON)).clamp(0.0, 1.0);
         let weight = across * along * fade * fade * (3.0 - fade * 2.0);
         let ink = self.sample(uv, right, down, filter) * weight;
-        shows.select(ink + base * (1.0 - ink.w), base)
+        Some(shows.select(ink, Float4::splat([0.0; 4])))
     }
 
     #[inline(always)]
@@ -172,11 +172,4 @@ fn min_heights(visibility: &DecalVisibility, uv: Float2) -> Float {
     Float::from_fn(|lane| {
         visibility.min_heights.get(cells.lane(lane) as usize).copied().unwrap_or(0.0)
     })
-}
-
-#[inline(always)]
-fn multiply(&[first, second, third]: &[[f32; 3]; 3], vector: Float3) -> Float3 {
-    let [first, second, third] =
-        [Float3::splat(first), Float3::splat(second), Float3::splat(third)];
-    Float3::new(first.dot(vector), second.dot(vector), third.dot(vector))
 }

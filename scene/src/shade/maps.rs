@@ -6,7 +6,8 @@ use graver_raster::{
 
 use super::lanes::unit_or;
 use super::surface::{Detail, TexCoords};
-use crate::world::material::{Map, Maps};
+use crate::Map;
+use crate::world::material::Maps;
 use crate::world::tiles::{self, Tiles};
 
 impl Maps {

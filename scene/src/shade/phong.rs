@@ -7,7 +7,8 @@ use super::lights::{LightVisibility, Lighting};
 use super::surface::ShadingPoint;
 use crate::Material;
 
-/// Returns the light that is reflected to the eye, premultiplied.
+/// Returns the light that is reflected to the eye, premultiplied. With no `visibility`, all of
+/// every light arrives.
 #[inline(always)]
 pub(super) fn reflected(
     point: &ShadingPoint,
@@ -29,7 +30,7 @@ pub(super) fn reflected(
         let facing = normal.dot(to_light);
         let mut color = Float3::splat(light.color);
         if let Some(visibility) = visibility {
-            color *= visibility.lights[index];
+            color *= lighting.share(index, position, visibility);
         }
         *diffuse += color * facing.max(0.0);
         if is_glossy {

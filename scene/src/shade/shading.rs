@@ -5,8 +5,11 @@ use graver_raster::{Filter, Float, Float3, Float4, vectorized};
 use super::decals::ViewDecal;
 use super::lanes::{in_memory, unit_or};
 use super::lights::{LightVisibility, Lighting};
+use super::parameters::Parameters;
 use super::phong;
-use super::surface::{ShadingPoint, Surface, TexCoords};
+use super::physical::PhysicalPoint;
+use super::surface::{Shaded, ShadingPoint, Surface, TexCoords};
+use crate::PhysicalMap;
 use crate::camera::rays::CameraRays;
 use crate::prepare::materials::PreparedMaterial;
 
@@ -18,6 +21,10 @@ pub(crate) struct Shading<'a> {
     pub lighting: &'a Lighting,
     pub camera: &'a CameraRays,
     pub filter: Filter,
+    /// Whether [`shade_plain`](Self::shade_plain) is enough.
+    pub is_plain: bool,
+    /// The lengths of one of the object's units in view space, and of one of view space in the scene.
+    pub units: [f32; 2],
 }
 
 impl Shading<'_> {
@@ -25,18 +32,75 @@ impl Shading<'_> {
         !(self.material.source.unlit || self.lighting.is_off)
     }
 
-    /// Returns the light that leaves for the eye, premultiplied by the surface's opacity.
-    #[inline(always)]
+    fn is_physical(&self) -> bool {
+        self.is_lit() && (self.material.source.is_physical || self.lighting.environment.is_some())
+    }
+
+    /// Whether reflections may be so sharp that it matters how the normal turns across a pixel.
+    pub fn needs_normal_spread(&self) -> bool {
+        self.is_physical() && self.material.may_be_smooth
+    }
+
+    /// Shades any material under any light. `shadows` are the shares of the lights that rays found.
+    #[inline(never)]
     pub fn shade(
         &self,
         surface: &Surface,
         coords: Option<&TexCoords<'_>>,
-        visibility: Option<&LightVisibility<'_>>,
+        shadows: Option<&[Float]>,
+        normal_spread: &Float,
+    ) -> Shaded {
+        vectorized(
+            #[inline(always)]
+            || {
+                let point = self.point(surface, coords);
+                let normal = unit_or(surface.normal, point.to_eye);
+                let ambient = match self.lighting.occlusion.as_ref().filter(|_| self.is_lit()) {
+                    Some(map) => map.share_at(&point.position, &normal),
+                    None => Float::splat(1.0),
+                };
+                let (visibility, coverage) = (LightVisibility { shadows, ambient }, point.base.w);
+                if !self.is_physical() {
+                    return Shaded { light: self.phong(&point, Some(&visibility)), coverage };
+                }
+                let source = &*self.material.source;
+                let mut parameters = Parameters::new(self.material, normal);
+                if let Some(coords) = coords {
+                    parameters.apply_maps(&source.maps.physical, coords, self.filter);
+                }
+                if !self.decals.is_empty() {
+                    parameters.paint(point.ink);
+                }
+                let physical = PhysicalPoint {
+                    point: &point,
+                    parameters: &parameters,
+                    values: &source.physical,
+                    normal_spread: *normal_spread,
+                    units: self.units,
+                };
+                Shaded { light: physical.shade(self.lighting, &visibility), coverage }
+            },
+        )
+    }
+
+    /// The same light, for Phong's model under lights that do not fade. It is short enough to
+    /// inline, which keeps the usual picture fast.
+    #[inline(always)]
+    pub fn shade_plain(
+        &self,
+        surface: &Surface,
+        coords: Option<&TexCoords<'_>>,
+        shadows: Option<&[Float]>,
     ) -> Float4 {
-        let point = self.point(surface, coords);
+        let visibility = shadows.map(|_| LightVisibility { shadows, ambient: Float::splat(1.0) });
+        self.phong(&self.point(surface, coords), visibility.as_ref())
+    }
+
+    #[inline(always)]
+    fn phong(&self, point: &ShadingPoint, visibility: Option<&LightVisibility<'_>>) -> Float4 {
         let mut light = point.emissive * point.base.w;
         if self.is_lit() {
-            light += phong::reflected(&point, &self.material.source, self.lighting, visibility);
+            light += phong::reflected(point, &self.material.source, self.lighting, visibility);
         } else {
             light += point.base.xyz();
         }
@@ -55,8 +119,9 @@ impl Shading<'_> {
         if let Some(coords) = coords {
             base *= material.maps.tint(coords, self.filter);
         }
+        let mut ink = Float::splat(0.0);
         if !self.decals.is_empty() || material.alpha_cutoff.is_some() {
-            base = self.with_mask_and_decals(base, position, normal);
+            (base, ink) = self.with_mask_and_decals(base, position, normal);
         }
         if let Some(coords) = coords {
             if let Some(map) = &material.maps.specular {
@@ -69,24 +134,53 @@ impl Shading<'_> {
                 normal = map.perturb(normal, *strength, coords, self.filter);
             }
         }
-        ShadingPoint { position, normal, to_eye, base, specular: *specular, emissive: *emissive }
+        ShadingPoint {
+            position,
+            normal,
+            to_eye,
+            base,
+            ink,
+            specular: *specular,
+            emissive: *emissive,
+        }
     }
 
-    /// Few parts have either, so that code is kept out of every shader.
+    /// Returns the new base colour, and the share of it that is ink. Few parts have a mask or
+    /// decals, so that code is kept out of every shader.
     #[inline(never)]
-    fn with_mask_and_decals(&self, mut base: Float4, position: Float3, normal: Float3) -> Float4 {
+    fn with_mask_and_decals(
+        &self,
+        mut base: Float4,
+        position: Float3,
+        normal: Float3,
+    ) -> (Float4, Float) {
         vectorized(
             #[inline(always)]
             || {
                 if let Some(cutoff) = self.material.source.alpha_cutoff {
                     base = base.w.ge(cutoff).select(base / base.w, Float4::splat([0.0; 4]));
                 }
+                let mut covered = Float::splat(0.0);
                 for decal in self.decals {
-                    base = decal.over(base, position, normal, self.camera, self.filter);
+                    if let Some(ink) = decal.ink(position, normal, self.camera, self.filter) {
+                        base = ink + base * (1.0 - ink.w);
+                        covered = ink.w + covered * (1.0 - ink.w);
+                    }
                 }
-                base
+                (base, covered / base.w.max(1e-6))
             },
         )
+    }
+
+    /// The share of the light that enters which passes through.
+    #[inline(always)]
+    pub fn transmission(&self, coords: &TexCoords<'_>) -> Float {
+        let source = &*self.material.source;
+        let mut parameters = Parameters::new(self.material, Float3::splat([0.0; 3]));
+        if let Some(map) = source.maps.bound(PhysicalMap::Transmission) {
+            parameters.apply_maps(std::slice::from_ref(map), coords, self.filter);
+        }
+        parameters.transmission
     }
 
     /// The opacity that maps and vertex colours give, without that of the base colour.
@@ -100,5 +194,7 @@ impl Shading<'_> {
     }
 }
 
+/// Glass stops this share of the light that would pass it, so that it has a faint shadow.
+pub(crate) const GLASS_OPACITY: f32 = 0.35;
 /// A surface counts for depth, picking and shadows where it is at least this opaque.
 pub(crate) const SOLID: f32 = 0.5;

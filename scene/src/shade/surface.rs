@@ -1,6 +1,6 @@
 //! What a renderer knows of the points that it shades, and what their material makes of them.
 
-use graver_raster::{Float2, Float3, Float4};
+use graver_raster::{Float, Float2, Float3, Float4};
 
 /// Points on one material.
 #[derive(Clone, Copy)]
@@ -30,6 +30,7 @@ pub(crate) struct Detail {
 }
 
 /// A surface after its maps and decals: all that a material model reads.
+#[derive(Clone, Copy)]
 pub(super) struct ShadingPoint {
     pub position: Float3,
     /// Of unit length, as is `to_eye`.
@@ -37,6 +38,17 @@ pub(super) struct ShadingPoint {
     pub to_eye: Float3,
     /// The base colour, premultiplied.
     pub base: Float4,
+    /// The share of it that is decals' ink.
+    pub ink: Float,
     pub specular: Float3,
     pub emissive: Float3,
+}
+
+/// The light that leaves a surface for the eye.
+pub(crate) struct Shaded {
+    /// Premultiplied.
+    pub light: Float4,
+    /// The share of what lies behind that the surface hides. Glass on a clear background has less
+    /// alpha than this, since its light already holds what is behind it.
+    pub coverage: Float,
 }

@@ -3,18 +3,22 @@
 use std::sync::Arc;
 
 use graver_objparse::Name;
-use graver_raster::{Texture, Wrap};
+use graver_raster::Texture;
 
-use super::tiles::Tiles;
-use crate::Color;
+use super::physical::{BoundMap, Physical};
 use crate::color::bounded;
+use crate::{Color, Map};
 
-/// A Phong material.
+/// How a surface looks: by Phong's model, or by glTF's physically based one.
 ///
-/// Under each light, with N the normal, L the way to the light, R its reflection and V the way to
+/// It is Phong's at first. Under each light, with N the normal, L the way to the light, R its reflection and V the way to
 /// the eye, a surface shows
 /// `ambient × color + light × color × max(N·L, 0) + light × specular × max(R·V, 0)^shininess`,
 /// plus what it emits. There is no highlight where N·L ≤ 0. Both sides of a face are lit alike.
+///
+/// Setting any physical value, such as [`with_metallic`](Self::with_metallic) or
+/// [`with_roughness`](Self::with_roughness), makes it physically based. Under an
+/// [`Environment`](crate::Environment) every material is, and Phong's become dielectrics.
 ///
 /// ```
 /// use graver_scene::{Color, Material};
@@ -23,6 +27,7 @@ use crate::color::bounded;
 ///     .with_color("rgb(120 180 255 / 40%)".parse()?)
 ///     .with_specular(Color::WHITE)
 ///     .with_shininess(120.0);
+/// let gold = Material::default().with_color("#ffd98a".parse()?).with_metallic(1.0).with_roughness(0.3);
 /// # Ok::<(), graver_scene::Error>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -41,6 +46,9 @@ pub struct Material {
     /// If set, the surface is opaque where its alpha is at least this, and absent elsewhere.
     pub(crate) alpha_cutoff: Option<f32>,
     pub(crate) maps: Maps,
+    pub(crate) physical: Physical,
+    /// Whether `physical` holds even with no environment.
+    pub(crate) is_physical: bool,
 }
 
 /// The textures of a material. Each multiplies the value that it is named for.
@@ -53,73 +61,8 @@ pub(crate) struct Maps {
     pub opacity: Option<Map>,
     /// Tangent-space normals with green up, and the factor on their slopes.
     pub normal: Option<(Map, f32)>,
-}
-
-/// A texture, and how it lies on a surface's coordinates, whose `v` runs up.
-///
-/// ```
-/// use graver_scene::{Map, Material, raster::Texture};
-///
-/// let bumps = Texture::data(&[128, 128, 255, 255], 1, 1)?;
-/// let tiled = Map::new(bumps.into()).with_scale([8.0, 8.0]);
-/// let plaster = Material::default().with_normal_map(tiled, 0.5);
-/// # Ok::<(), graver_scene::Error>(())
-/// ```
-#[derive(Clone, Debug)]
-pub struct Map {
-    pub(crate) texture: Arc<Texture>,
-    pub(crate) scale: [f32; 2],
-    /// In radians, counter-clockwise, between the scale and the offset.
-    pub(crate) rotation: f32,
-    pub(crate) offset: [f32; 2],
-    pub(crate) is_on_second_uvs: bool,
-    pub(crate) wraps: [Wrap; 2],
-    pub(crate) is_pixelated: bool,
-    /// If there are any, they take the place of `texture`.
-    pub(crate) tiles: Option<Arc<Tiles>>,
-    /// What the texture's values are multiplied by, and what is then added.
-    pub(crate) gain: f32,
-    pub(crate) base: f32,
-}
-
-impl Map {
-    /// Returns a map that repeats the texture once for each unit of the coordinates.
-    pub fn new(texture: Arc<Texture>) -> Self {
-        Self {
-            texture,
-            scale: [1.0; 2],
-            rotation: 0.0,
-            offset: [0.0; 2],
-            is_on_second_uvs: false,
-            wraps: [Wrap::Repeat; 2],
-            is_pixelated: false,
-            tiles: None,
-            gain: 1.0,
-            base: 0.0,
-        }
-    }
-
-    fn is_opaque(&self) -> bool {
-        self.tiles.as_ref().map_or(self.texture.is_opaque(), |tiles| tiles.is_opaque)
-    }
-
-    /// Sets what the coordinates are multiplied by.
-    #[must_use]
-    pub fn with_scale(self, scale: [f32; 2]) -> Self {
-        Self { scale, ..self }
-    }
-
-    /// Sets what is then added to them.
-    #[must_use]
-    pub fn with_offset(self, offset: [f32; 2]) -> Self {
-        Self { offset, ..self }
-    }
-
-    /// Clamps the coordinates to the texture's edge. Otherwise the texture repeats.
-    #[must_use]
-    pub fn with_clamp(self, clamp: bool) -> Self {
-        Self { wraps: [if clamp { Wrap::Clamp } else { Wrap::Repeat }; 2], ..self }
-    }
+    /// At most one of each kind, in the order of their kinds.
+    pub physical: Vec<BoundMap>,
 }
 
 /// A light, faintly warm grey with a soft sheen, which shows form well.
@@ -136,6 +79,8 @@ impl Default for Material {
             is_single_sided: false,
             alpha_cutoff: None,
             maps: Maps::default(),
+            physical: Physical::default(),
+            is_physical: false,
         }
     }
 }
@@ -147,13 +92,13 @@ impl Material {
         Self { color, ..self }
     }
 
-    /// Sets the colour of highlights.
+    /// Sets the colour of Phong's highlights.
     #[must_use]
     pub fn with_specular(self, specular: Color) -> Self {
         Self { specular, ..self }
     }
 
-    /// Sets how tight highlights are, from 1 to 10,000.
+    /// Sets how tight Phong's highlights are, from 1 to 10,000.
     #[must_use]
     pub fn with_shininess(self, shininess: f32) -> Self {
         Self { shininess: bounded(shininess, 1e4).max(1.0), ..self }
@@ -221,7 +166,8 @@ impl Material {
 impl Maps {
     pub fn iter(&self) -> impl Iterator<Item = &Map> {
         let plain = [&self.color, &self.specular, &self.emissive, &self.opacity];
-        plain.into_iter().flatten().chain(self.normal.as_ref().map(|it| &it.0))
+        let physical = self.physical.iter().map(|it| &it.map);
+        plain.into_iter().flatten().chain(self.normal.as_ref().map(|it| &it.0)).chain(physical)
     }
 
     pub fn any(&self) -> bool {

@@ -7,11 +7,11 @@ use graver_raster::{Sprite, Texture};
 use nalgebra::Point3;
 
 use super::derived::Derived;
-use crate::{Color, Light, Material, Object};
+use crate::{Color, Environment, Light, Material, Object};
 
 /// Objects, sprites, lights and a background.
 ///
-/// It starts empty, with three studio lights that follow the camera.
+/// It starts empty, with three default lights that follow the camera.
 ///
 /// The first picture or pick prepares the scene, and later ones reuse that from any view and any
 /// thread. Moving objects keeps most of it. Adding one, or changing a material, starts it anew.
@@ -30,6 +30,8 @@ pub struct Scene {
     pub(crate) sprites: Vec<Sprite<Arc<Texture>>>,
     pub(crate) lights: Vec<Light>,
     pub(crate) ambient: Color,
+    pub(crate) environment: Option<Environment>,
+    pub(crate) shows_environment: bool,
     pub(crate) background: Color,
     /// `None` until one is set.
     pub(crate) default_material: Option<Arc<Material>>,
@@ -41,8 +43,10 @@ impl Default for Scene {
         Self {
             objects: Vec::new(),
             sprites: Vec::new(),
-            lights: Light::studio(),
+            lights: Light::defaults(),
             ambient: Color::linear([0.17, 0.175, 0.19]),
+            environment: None,
+            shows_environment: false,
             // Dark enough for white models, and light enough for black ones.
             background: Color::from_srgb8([0x4b, 0x52, 0x5c, 0xff]),
             default_material: None,
@@ -80,6 +84,19 @@ impl Scene {
         Self { ambient, ..self }
     }
 
+    /// Lights the scene from all around, in place of the default lights and the ambient light.
+    /// Any other lights stay. Every material is then physically based.
+    #[must_use]
+    pub fn with_environment(self, environment: Environment) -> Self {
+        Self { environment: Some(environment), ..self }
+    }
+
+    /// Shows the environment, if there is one, in place of the background.
+    #[must_use]
+    pub fn with_visible_environment(self, is_visible: bool) -> Self {
+        Self { shows_environment: is_visible, ..self }
+    }
+
     /// Sets what shows where nothing is drawn. It may be see-through.
     #[must_use]
     pub fn with_background(self, background: Color) -> Self {
@@ -115,6 +132,11 @@ impl Scene {
     /// Returns the lights.
     pub fn lights(&self) -> &[Light] {
         &self.lights
+    }
+
+    /// Returns the environment.
+    pub fn environment(&self) -> Option<&Environment> {
+        self.environment.as_ref()
     }
 
     /// Returns the background.

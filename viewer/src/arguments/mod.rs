@@ -2,6 +2,7 @@
 
 mod artwork;
 mod given;
+mod light;
 mod picture;
 mod repeats;
 mod values;
@@ -13,6 +14,7 @@ use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum, ValueHint, value
 use graver_scene::{Axis, Pass};
 
 pub use artwork::ArtworkFlags;
+pub use light::Background;
 pub use picture::PictureFlags;
 
 use crate::demos::Demo;

@@ -12,6 +12,7 @@ use graver_scene::{Axis, Color, Document, Framing, Importer, Material, Method, R
 
 use super::artwork::ArtworkFlags;
 use super::given::Given;
+use super::light::{Background, LightFlags};
 use super::values;
 use crate::messages::Failure;
 
@@ -21,9 +22,9 @@ pub struct PictureFlags {
     /// The picture's size in pixels [default: 1024x768, or the scene's]
     #[arg(long, value_name = "WxH", value_parser = values::resolution)]
     resolution: Option<[u32; 2]>,
-    /// A CSS colour, or transparent
+    /// A CSS colour, transparent, or environment
     #[arg(long, value_name = "COLOR")]
-    pub background: Option<Color>,
+    pub background: Option<Background>,
     /// How to draw [default: raster, or the scene's]
     #[arg(long)]
     renderer: Option<RendererName>,
@@ -71,6 +72,8 @@ pub struct PictureFlags {
     /// The time of that pose; alone, it takes the first animation [default: 0]
     #[arg(long, value_name = "SECONDS", value_parser = values::number, allow_hyphen_values = true)]
     time: Option<f64>,
+    #[command(flatten)]
+    pub light: LightFlags,
     #[command(flatten)]
     camera: CameraFlags,
     #[command(flatten)]
@@ -146,7 +149,7 @@ impl PictureFlags {
 
     /// The files that the flags name.
     pub fn files(&self) -> impl Iterator<Item = PathBuf> {
-        self.artwork.files().chain(self.texture.clone())
+        self.artwork.files().chain(self.texture.clone()).chain(self.light.file().map(PathBuf::from))
     }
 
     pub fn importer(&self) -> Importer<'_> {
@@ -160,6 +163,7 @@ impl PictureFlags {
             .given(self.camera.camera.as_deref(), Importer::with_camera)
             .given(self.animation.as_deref(), Importer::with_animation)
             .given(self.time, Importer::with_time)
+            .with_physical_maps(self.light.gives_environment())
             .with_merged(self.artwork.is_given())
     }
 
@@ -177,7 +181,7 @@ impl PictureFlags {
         });
         document.size = self.resolution.unwrap_or(document.size);
         document.scene = (document.scene)
-            .given(self.background, Scene::with_background)
+            .given(self.background, Background::apply)
             .given(material, Scene::with_default_material);
         document.renderer = (document.renderer)
             .with_unlit(self.unlit)

@@ -14,6 +14,10 @@ pub fn positive(text: &str) -> Result<f64, String> {
     Some(number(text)?).filter(|&value| value as f32 > 0.0).ok_or("it must be more than 0".into())
 }
 
+pub fn amount(text: &str) -> Result<f64, String> {
+    Some(number(text)?).filter(|&value| value >= 0.0).ok_or("it must be 0 or more".into())
+}
+
 pub fn angle(text: &str) -> Result<Angle<f64>, String> {
     number(text).map(Angle::from_degrees)
 }

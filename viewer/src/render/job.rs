@@ -4,7 +4,9 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use graver_scene::projection::Angle;
-use graver_scene::{Animation, Document, Encoding, Error, Pass, Passes, Picture, View};
+use graver_scene::{
+    Animation, Color, Document, Encoding, Error, LinearPicture, Pass, Passes, Picture, View,
+};
 use indicatif::ProgressBar;
 
 use super::names::Names;
@@ -36,11 +38,13 @@ struct Turntable {
     document: Document,
     view: View,
     frames: u32,
+    encoding: Encoding,
 }
 
 /// One pass of one frame.
 enum Drawn<'a> {
     Color(Picture),
+    Light(LinearPicture),
     Data(&'a Passes, Pass),
 }
 
@@ -69,7 +73,7 @@ impl Job<'_> {
         let framing = document.framing.clone().with_room_to_turn(self.render.turntable.is_some());
         let view = framing.view(&document.scene, document.size).map_err(failure)?;
         let frames = self.names.frames;
-        let turntable = Turntable { document, view, frames };
+        let turntable = Turntable { document, view, frames, encoding: self.names.encoding };
         let searched = (0..frames).step_by(frames.div_ceil(FRAMES_SEARCHED) as usize);
         let views: Vec<_> = searched.map(|frame| turntable.view_of(frame)).collect();
         self.messages.note_all(source.name(), || turntable.document.scene.notes(&views))?;
@@ -129,7 +133,7 @@ impl Job<'_> {
         drawn: &Drawn<'_>,
         turntable: &Turntable,
     ) -> Result<(), Failure> {
-        if !drawn.is_blank(turntable.document.scene.background().to_srgb8()) {
+        if !drawn.is_blank(turntable.document.scene.background()) {
             return Ok(());
         }
         let cause = turntable.document.scene.why_blank(&turntable.view);
@@ -173,7 +177,10 @@ impl Turntable {
         let view = self.view_of(frame);
         let Document { scene, renderer, .. } = &mut self.document;
         let Some(pass) = pass.data_pass() else {
-            return renderer.render(scene, &view).map(Drawn::Color);
+            return match self.encoding {
+                Encoding::Exr => renderer.linear_picture(scene, &view).map(Drawn::Light),
+                _ => renderer.render(scene, &view).map(Drawn::Color),
+            };
         };
         let wanted: Vec<_> = wanted.iter().filter_map(|name| name.data_pass()).collect();
         let drawn = match passes.take() {
@@ -185,19 +192,28 @@ impl Turntable {
 }
 
 impl Drawn<'_> {
-    fn is_blank(&self, background: [u8; 4]) -> bool {
+    fn is_blank(&self, background: Color) -> bool {
         let pixels = match self {
             Self::Color(picture) => picture.pixels().as_chunks::<4>().0,
+            Self::Light(picture) => {
+                let [red, green, blue, alpha] = background.to_linear();
+                return picture
+                    .pixels()
+                    .iter()
+                    .all(|it| *it == [red * alpha, green * alpha, blue * alpha, alpha]);
+            }
             Self::Data(passes, _) => return passes.is_blank(),
         };
         let is_near = |(byte, wanted): (&u8, u8)| byte.abs_diff(wanted) <= 1;
-        let is_background = pixels[0][3] == 0 || pixels[0].iter().zip(background).all(is_near);
+        let is_background =
+            pixels[0][3] == 0 || pixels[0].iter().zip(background.to_srgb8()).all(is_near);
         is_background && pixels.iter().all(|pixel| *pixel == pixels[0])
     }
 
     fn into_picture(self) -> Result<Picture, Error> {
         match self {
             Self::Color(picture) => Ok(picture),
+            Self::Light(_) => unreachable!("an animation is never an EXR file"),
             Self::Data(passes, pass) => passes.picture(pass),
         }
     }
@@ -205,6 +221,7 @@ impl Drawn<'_> {
     fn write(&self, out: &mut dyn Write, encoding: Encoding) -> io::Result<()> {
         match self {
             Self::Color(picture) => picture.write(out, encoding),
+            Self::Light(picture) => picture.write_exr(out),
             Self::Data(passes, pass) => passes.write(*pass, out, encoding),
         }
     }

@@ -7,7 +7,7 @@ use std::path::{Component, PathBuf};
 use clap::ValueEnum;
 use graver_scene::Encoding;
 
-use crate::arguments::{PassName, Render};
+use crate::arguments::{Background, PassName, Render};
 use crate::messages::Failure;
 use crate::source::Source;
 
@@ -45,8 +45,7 @@ impl Names {
         };
         let names = Self { template, encoding, passes, frames: render.turntable.unwrap_or(1) };
 
-        let is_see_through =
-            render.picture.background.is_some_and(|color| color.to_linear()[3] < 1.0);
+        let is_see_through = render.picture.background.is_some_and(Background::is_see_through);
         let fault = if names.passes.len() > 1 && !names.template.contains(&Piece::Pass) {
             "several passes need {pass} in the output's name"
         } else if names.frames > 1
@@ -168,7 +167,7 @@ fn parse(mut text: &str) -> Result<Vec<Piece>, Failure> {
 
 fn encoding(name: &str) -> Result<Encoding, Failure> {
     Encoding::of(name).ok_or_else(|| {
-        let formats = ".png, .jpg, .webp, .bmp, .tga, .tiff, .gif or .npy";
+        let formats = ".png, .jpg, .webp, .bmp, .tga, .tiff, .gif, .exr or .npy";
         Failure::usage(format!("the output `{name}` must end in {formats}"))
     })
 }

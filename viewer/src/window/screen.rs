@@ -41,7 +41,7 @@ impl Screen {
     }
 
     /// Draws a frame, and returns whether it was a draft. At full quality, rays are too slow for
-    /// interaction, so while `is_moving` they take one sample and skip occlusion.
+    /// interaction, so while `is_moving` they take one sample, and soft shadows are left out.
     pub fn draw(
         &mut self,
         session: &mut Session<'_>,
@@ -54,12 +54,12 @@ impl Screen {
         session.controls.resize(size);
 
         let Document { scene, renderer, .. } = &mut session.document;
-        let mut draft = (is_moving && renderer.method() == Method::Ray).then(|| {
-            renderer
-                .clone()
-                .with_method(Method::Ray)
-                .with_samples(Samples::One)
-                .with_occlusion(false)
+        let is_slow =
+            renderer.method() == Method::Ray || renderer.soft_shadows() || renderer.ground();
+        let mut draft = (is_moving && is_slow).then(|| {
+            let draft = renderer.clone().with_method(renderer.method());
+            let draft = draft.with_occlusion(false).with_soft_shadows(false).with_ground(false);
+            if renderer.method() == Method::Ray { draft.with_samples(Samples::One) } else { draft }
         });
         let (mut buffer, start) = (self.surface.buffer_mut()?, Instant::now());
         draft.as_mut().unwrap_or(renderer).render_xrgb(

@@ -12,20 +12,20 @@ use toml::Spanned;
 use super::schema::{self, Choice};
 use super::text::Text;
 use crate::import::cameras::PlacedCamera;
-use crate::import::choice;
 use crate::import::input::unreadable_format;
 use crate::import::model::{ModelLoader, Overrides};
 use crate::import::texture_cache;
 use crate::import::textures::Role;
+use crate::import::{choice, lights};
 use crate::world::decal::Decal;
-use crate::{Error, Format, Input, Model, Warning};
+use crate::{Environment, Error, Format, Input, Light, Model, Warning};
 
 pub(super) struct Assets<'a> {
     pub text: Text<'a>,
     loader: ModelLoader<'a>,
     /// What each name led to.
     paths: HashMap<String, PathBuf>,
-    models: HashMap<ModelKey, (Model, Vec<PlacedCamera>)>,
+    models: HashMap<ModelKey, Loaded>,
     pub labels: HashMap<Label, Arc<Texture>>,
     /// Each decal on a model.
     pub decals: HashMap<DecalKey, Arc<Decal>>,
@@ -34,6 +34,16 @@ pub(super) struct Assets<'a> {
     pub files: Vec<PathBuf>,
     /// The cameras of each object's model, in the scene's coordinates.
     pub cameras: Vec<PlacedCamera>,
+    /// Their lights, likewise.
+    pub lights: Vec<Light>,
+}
+
+/// What a model's file gives.
+#[derive(Clone)]
+pub(super) struct Loaded {
+    pub model: Model,
+    pub cameras: Vec<PlacedCamera>,
+    pub lights: Vec<Light>,
 }
 
 /// A model's file, its animation, and the bits of its time.
@@ -61,16 +71,29 @@ pub(super) struct DecalKey {
 
 impl<'a> Assets<'a> {
     pub fn new(text: Text<'a>, loader: ModelLoader<'a>) -> Self {
-        let (paths, models, labels, decals, warnings, notes, files, cameras) = Default::default();
-        Self { text, loader, paths, models, labels, decals, warnings, notes, files, cameras }
+        let (paths, models, labels, decals, warnings, notes, files, cameras, lights) =
+            Default::default();
+        Self {
+            text,
+            loader,
+            paths,
+            models,
+            labels,
+            decals,
+            warnings,
+            notes,
+            files,
+            cameras,
+            lights,
+        }
     }
 
-    /// The model that an object names, in that object's pose, with its cameras.
+    /// The model that an object names, in that object's pose.
     pub fn model(
         &mut self,
         name: &Spanned<String>,
         entry: &schema::Object,
-    ) -> Result<(Model, Vec<PlacedCamera>), Error> {
+    ) -> Result<Loaded, Error> {
         { self.text }.within(name, |name| {
             let format = Format::of(name).filter(|&format| format != Format::Scene);
             let format = format.ok_or_else(|| {
@@ -97,11 +120,11 @@ impl<'a> Assets<'a> {
             let warning = choice::pose(&mut asset, key.1.as_deref(), time, &path)?;
             self.warnings.extend(warning.filter(|_| is_asked));
             self.notes.extend(asset.notes.iter().map(Warning::from));
-            let cameras = PlacedCamera::all(&asset);
+            let (cameras, lights) = (PlacedCamera::all(&asset), lights::placed(&asset));
             let model = self.loader.model(asset, format).map_err(|error| error.at(&*path))?;
             self.warnings.extend_from_slice(model.warnings());
             self.files.extend_from_slice(&model.0.source.files);
-            Ok(self.models.entry(key).or_insert((model, cameras)).clone())
+            Ok(self.models.entry(key).or_insert(Loaded { model, cameras, lights }).clone())
         })
     }
 
@@ -113,6 +136,17 @@ impl<'a> Assets<'a> {
             }
             let image = Image::new(self.find(name)?);
             self.loader.textures.load(&[(&image, role)], self.loader.resolver).remove(0)
+        })
+    }
+
+    /// The studio, or a file.
+    pub fn environment(&mut self, name: &Spanned<String>) -> Result<Environment, Error> {
+        { self.text }.within(name, |name| {
+            if name.eq_ignore_ascii_case("studio") {
+                Ok(Environment::studio())
+            } else {
+                Environment::decode(&self.read(name)?)
+            }
         })
     }
 

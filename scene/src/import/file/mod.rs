@@ -4,6 +4,8 @@ mod advice;
 mod assets;
 mod decals;
 mod given;
+mod lighting;
+mod materials;
 mod objects;
 mod schema;
 mod settings;
@@ -14,6 +16,7 @@ use std::path::{Path, PathBuf};
 use graver_formats::{Reader, Resolver};
 
 use super::contents::Contents;
+use super::lights;
 use super::model::ModelLoader;
 use crate::{Error, Format};
 use assets::Assets;
@@ -32,8 +35,10 @@ pub(super) fn read(
     loader.overrides = settings::overrides(&file, text, loader.overrides)?;
     let chosen_camera = loader.overrides.camera;
     let mut assets = Assets::new(text, loader);
+    contents.scene = lighting::apply(&file, contents.scene, &mut assets)?;
     objects::add_all(&file, &mut contents.scene, &mut assets)?;
     (contents.warnings, contents.files) = (assets.warnings, assets.files);
+    contents.warnings.extend(lights::add(&mut contents.scene, assets.lights));
     (contents.notes, contents.cameras) = (assets.notes, assets.cameras);
     if let Some(wanted) = chosen_camera {
         contents.look_through(wanted, name).map_err(|error| error.at(name))?;
@@ -65,7 +70,8 @@ pub(super) fn named_files(
     let objects = || file.object.iter().map(|object| object.get_ref());
     let decals = objects().flat_map(|object| &object.decal).map(|decal| decal.get_ref());
     let names = (objects().flat_map(|object| &object.model))
-        .chain(file.material.values().flat_map(|material| &material.texture))
+        .chain(file.material.values().flat_map(materials::textures))
+        .chain(&file.environment)
         .chain(&file.texture)
         .chain(decals.flat_map(|decal| decal.image.iter().chain(&decal.font)))
         .chain(file.sprite.iter().map(|sprite| &sprite.get_ref().image));

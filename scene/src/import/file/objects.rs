@@ -1,4 +1,4 @@
-//! A scene file's materials, objects and sprites.
+//! A scene file's objects and sprites.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -7,10 +7,10 @@ use graver_geometry::{Aabb, Plane, Sphere};
 use graver_raster::{Filter, Sprite, Texture};
 use nalgebra::{Matrix4, Point3, Rotation3, Vector3};
 
-use super::assets::Assets;
-use super::decals;
+use super::assets::{Assets, Loaded};
 use super::given::Given;
 use super::schema::{self, Each, Shape};
+use super::{decals, materials};
 use crate::import::textures::Role;
 use crate::world::shape::{PLANE_SIZE, is_remote};
 use crate::{Axis, Color, Error, Material, Object, Scene};
@@ -24,7 +24,8 @@ pub(super) fn add_all(
     let up = file.up.map(|it| it.0).unwrap_or_default();
     let mut materials = BTreeMap::new();
     for (name, entry) in &file.material {
-        let material = Material { name: Some(name.as_str().into()), ..material(entry, assets)? };
+        let material =
+            Material { name: Some(name.as_str().into()), ..materials::material(entry, assets)? };
         materials.insert(name.as_str(), material);
     }
     if let Some(name) = &file.texture {
@@ -46,27 +47,6 @@ fn narrow<const N: usize>(Each(values): Each<N>) -> [f32; N] {
     values.map(|value| value as f32)
 }
 
-fn material(entry: &schema::Material, assets: &mut Assets<'_>) -> Result<Material, Error> {
-    let texture =
-        entry.texture.as_ref().map(|name| assets.texture(name, Role::Color)).transpose()?;
-    let plain = if texture.is_some() { Color::WHITE } else { Material::default().color };
-    let mut color = entry.color.map_or(plain, |it| it.0);
-    if let Some(opacity) = &entry.opacity {
-        if opacity.get_ref().0 > 1.0 {
-            return Err(assets.text.fault(opacity, "opacity must be from 0 to 1"));
-        }
-        color = color.with_alpha(color.alpha * opacity.get_ref().0 as f32);
-    }
-    let repeats = entry.texture_repeats.map_or([1.0; 2], narrow);
-    Ok(Material::default()
-        .with_color(color)
-        .with_unlit(entry.unlit)
-        .given(entry.specular.map(|it| it.0), Material::with_specular)
-        .given(entry.shininess.map(|it| it.0 as f32), Material::with_shininess)
-        .given(entry.emissive.map(|it| it.0), Material::with_emissive)
-        .given(texture, |material, texture| material.with_texture(texture, repeats)))
-}
-
 fn object(
     entry: &schema::Object,
     up: Axis,
@@ -77,10 +57,13 @@ fn object(
     let scaling = Matrix4::new_nonuniform_scaling(&entry.scale.map_or([1.0; 3], |it| it.0).into());
     let transform = (Rotation3::from_euler_angles(x, y, z).to_homogeneous() * scaling)
         .append_translation(&entry.translate.map_or([0.0; 3], |it| it.0).into());
-    let cameras_before = assets.cameras.len();
+    let (cameras_before, lights_before) = (assets.cameras.len(), assets.lights.len());
     let mut object = bare_object(entry, up, assets)?.with_transform(transform)?;
     for (_, world) in assets.cameras[cameras_before..].iter_mut().flat_map(|it| &mut it.place) {
         *world = transform * *world;
+    }
+    for light in &mut assets.lights[lights_before..] {
+        *light = light.transformed(&transform);
     }
     if let Some(name) = &entry.material {
         let Some(material) = materials.get(name.get_ref().as_str()) else {
@@ -138,7 +121,8 @@ fn bare_object(entry: &schema::Object, up: Axis, assets: &mut Assets<'_>) -> Res
             Object::from(Plane::new(center, normal)?).with_origin(origin)
         }
         (None, Some(name)) => {
-            let (model, cameras) = assets.model(name, entry)?;
+            let Loaded { model, cameras, lights } = assets.model(name, entry)?;
+            assets.lights.extend(lights);
             assets.cameras.extend(cameras);
             model.into()
         }

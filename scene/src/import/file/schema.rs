@@ -6,7 +6,7 @@ use std::str::FromStr;
 use serde::Deserialize;
 use toml::Spanned;
 
-use crate::{Axis, Color, Error};
+use crate::{Axis, Color, Error, ToneMapping};
 
 /// Read before the rest, since a newer version may have keys that this one lacks.
 #[derive(Deserialize)]
@@ -20,7 +20,7 @@ pub struct File {
     #[serde(rename = "version")]
     pub _version: u32,
     pub resolution: Option<Spanned<[u32; 2]>>,
-    pub background: Option<Parsed<Color>>,
+    pub background: Option<Spanned<Parsed<Background>>>,
     pub up: Option<Parsed<Axis>>,
     pub renderer: Option<Spanned<Renderer>>,
     pub samples: Option<Spanned<u32>>,
@@ -36,6 +36,14 @@ pub struct File {
     pub texture: Option<Spanned<String>>,
     pub crease_angle: Option<Spanned<Number>>,
     pub mtl_colors: Option<MtlColors>,
+    #[serde(default)]
+    pub studio: bool,
+    pub ground: Option<bool>,
+    pub environment: Option<Spanned<String>>,
+    pub environment_angle: Option<Spanned<Number>>,
+    pub environment_intensity: Option<Spanned<Amount>>,
+    pub exposure: Option<Number>,
+    pub tone_mapping: Option<Parsed<ToneMapping>>,
     pub ambient: Option<Amount>,
     pub ambient_color: Option<Parsed<Color>>,
     pub pixels_per_unit: Option<Positive>,
@@ -47,6 +55,24 @@ pub struct File {
     pub object: Vec<Spanned<Object>>,
     #[serde(default)]
     pub sprite: Vec<Spanned<Sprite>>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Background {
+    Color(Color),
+    Environment,
+}
+
+impl FromStr for Background {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        if text.eq_ignore_ascii_case("environment") {
+            Ok(Self::Environment)
+        } else {
+            text.parse().map(Self::Color)
+        }
+    }
 }
 
 #[derive(Clone, Copy, Deserialize, PartialEq)]
@@ -92,6 +118,11 @@ pub struct Light {
     #[serde(default)]
     pub follows_camera: bool,
     pub shadows: Option<bool>,
+    #[serde(default)]
+    pub falloff: bool,
+    pub range: Option<Positive>,
+    pub direction: Option<Direction>,
+    pub cone: Option<Each<2>>,
 }
 
 #[derive(Deserialize)]
@@ -106,6 +137,35 @@ pub struct Material {
     pub unlit: bool,
     pub texture: Option<Spanned<String>>,
     pub texture_repeats: Option<Each<2>>,
+    pub emissive_strength: Option<Amount>,
+    pub emissive_texture: Option<Spanned<String>>,
+    pub normal_texture: Option<Spanned<String>>,
+    pub normal_strength: Option<Number>,
+    pub metallic: Option<Share>,
+    pub roughness: Option<Share>,
+    pub ior: Option<Index>,
+    pub specular_weight: Option<Share>,
+    pub specular_tint: Option<Parsed<Color>>,
+    pub clearcoat: Option<Share>,
+    pub clearcoat_roughness: Option<Share>,
+    pub sheen_color: Option<Parsed<Color>>,
+    pub sheen_roughness: Option<Share>,
+    pub transmission: Option<Share>,
+    pub thickness: Option<Amount>,
+    pub attenuation_color: Option<Parsed<Color>>,
+    pub attenuation_distance: Option<Positive>,
+    pub occlusion_texture: Option<Spanned<String>>,
+    pub metallic_texture: Option<Spanned<String>>,
+    pub roughness_texture: Option<Spanned<String>>,
+    pub specular_weight_texture: Option<Spanned<String>>,
+    pub specular_tint_texture: Option<Spanned<String>>,
+    pub clearcoat_texture: Option<Spanned<String>>,
+    pub clearcoat_roughness_texture: Option<Spanned<String>>,
+    pub clearcoat_normal_texture: Option<Spanned<String>>,
+    pub sheen_color_texture: Option<Spanned<String>>,
+    pub sheen_roughness_texture: Option<Spanned<String>>,
+    pub transmission_texture: Option<Spanned<String>>,
+    pub thickness_texture: Option<Spanned<String>>,
 }
 
 #[derive(Deserialize)]
@@ -257,6 +317,8 @@ macro_rules! checked_numbers {
 checked_numbers! {
     Number: |_| true, "the number must be finite";
     Amount: |value| value >= 0.0, "the number must be finite, and 0 or more";
+    Share: |value| (0.0..=1.0).contains(&value), "the number must be from 0 to 1";
+    Index: |value| value >= 1.0, "an index of refraction must be finite, and 1 or more";
     Positive: |value| value > 0.0, "the number must be finite, and more than 0";
 }
 

@@ -1,4 +1,4 @@
-//! A scene file's picture, camera and lights.
+//! A scene file's picture and camera.
 
 use graver_formats::ColorSpace;
 use graver_geometry::CreaseAngle;
@@ -6,28 +6,15 @@ use graver_projection::Angle;
 use graver_raster::Samples;
 
 use super::given::Given;
-use super::schema::{self, Parsed};
+use super::schema;
 use super::text::Text;
 use crate::import::contents::{Contents, Rendering};
 use crate::import::model::Overrides;
-use crate::{Color, Error, Framing, Light, Scene};
+use crate::{Error, Framing, Scene};
 
-/// The ambient light of a file that gives only its colour.
-const AMBIENT: f32 = 0.2;
-
-/// Returns all but the objects, the sprites and the camera.
+/// Returns all but the scene itself and the camera.
 pub(super) fn contents(file: &schema::File, text: Text<'_>) -> Result<Contents, Error> {
-    let lights = file.light.as_ref().map(|lights| {
-        lights.iter().map(|entry| text.within(entry, light)).collect::<Result<Vec<_>, _>>()
-    });
-    let ambient = (file.ambient.is_some() || file.ambient_color.is_some())
-        .then(|| tinted(file.ambient_color, file.ambient.map_or(AMBIENT, |it| it.0 as f32)));
-    let scene = Scene::default()
-        .given(lights.transpose()?, Scene::with_lights)
-        .given(ambient, Scene::with_ambient)
-        .given(file.background.map(|it| it.0), Scene::with_background);
-
-    let mut contents = Contents::from(scene);
+    let mut contents = Contents::from(Scene::default());
     if let Some(resolution) = &file.resolution {
         contents.size =
             text.within(resolution, |&size| crate::camera::view::viewport(size).map(|_| size))?;
@@ -53,12 +40,11 @@ pub(super) fn overrides<'a>(
     Ok(Overrides {
         crease_angle: given.crease_angle.or(crease_angle.transpose()?),
         mtl_colors: given.mtl_colors.or(mtl_colors),
+        skips_physical_maps: given.skips_physical_maps
+            && !file.studio
+            && file.environment.is_none(),
         ..given
     })
-}
-
-fn tinted(color: Option<Parsed<Color>>, intensity: f32) -> Color {
-    color.map_or(Color::WHITE, |it| it.0).scaled(intensity)
 }
 
 fn rendering(file: &schema::File, text: Text<'_>) -> Result<Rendering, Error> {
@@ -74,7 +60,19 @@ fn rendering(file: &schema::File, text: Text<'_>) -> Result<Rendering, Error> {
         _ => Err(text.fault(samples, "samples must be 1 or 4")),
     });
     let (samples, point_size) = (samples.transpose()?, file.point_size.map(|it| it.0 as f32));
-    Ok(Rendering { casts_rays, samples, edges, shadows, occlusion, pixelated, point_size })
+    Ok(Rendering {
+        casts_rays,
+        samples,
+        edges,
+        shadows,
+        occlusion,
+        soft_shadows: file.studio,
+        ground: file.ground.unwrap_or(file.studio),
+        exposure: file.exposure.map_or(0.0, |it| it.0 as f32),
+        tone_mapping: file.tone_mapping.map(|it| it.0),
+        pixelated,
+        point_size,
+    })
 }
 
 /// Lays the keys that are given over a framing.
@@ -100,16 +98,4 @@ pub(super) fn framing(camera: &schema::Camera, start: Framing) -> Result<Framing
         .given(camera.elevation.map(|it| Angle::from_degrees(it.0)), Framing::with_elevation)
         .given(camera.zoom.map(|it| it.0), Framing::with_zoom)
         .given(depth_range, Framing::with_depth_range))
-}
-
-fn light(entry: &schema::Light) -> Result<Light, Error> {
-    let light = match (entry.position, entry.from) {
-        (Some(position), None) => Light::point(position.0)?,
-        (None, Some(from)) => Light::shining_from(from.vector())?,
-        _ => return Err(Error::malformed("a light needs either `position` or `from`")),
-    };
-    Ok(light
-        .with_color(tinted(entry.color, entry.intensity.map_or(1.0, |it| it.0 as f32)))
-        .with_follows_camera(entry.follows_camera)
-        .given(entry.shadows, Light::with_casts_shadows))
 }

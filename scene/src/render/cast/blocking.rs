@@ -6,17 +6,16 @@ use graver_raster::{Float, LANES, Mask, vectorized};
 use super::hit::Hit;
 use super::packet::RayPacket;
 use super::trace::{Candidates, Tracer, just_over, may_hit};
-use crate::shade::shading::SOLID;
 use crate::world::model::ModelData;
 use crate::world::shape::Shape;
 
 impl Tracer<'_> {
-    /// The lanes that meet a surface which is at least half opaque.
-    pub fn blocked(&self, packet: &RayPacket) -> Mask {
-        let mut blocked = self.blocked_by(self.listed, packet);
+    /// The lanes that meet a surface which is at least `least_opacity` opaque.
+    pub fn blocked(&self, packet: &RayPacket, least_opacity: f32) -> Mask {
+        let mut blocked = self.blocked_by(self.listed, packet, least_opacity);
         let far = blocked.select(Float::splat(f32::NEG_INFINITY), packet.far);
         self.visit_objects(&RayPacket { far, ..*packet }, |object, reaching| {
-            blocked |= self.blocked_by(&[object], packet);
+            blocked |= self.blocked_by(&[object], packet, least_opacity);
             for (_, end) in reaching.iter_mut().filter(|(lane, _)| blocked.lane(*lane)) {
                 *end = f32::NEG_INFINITY;
             }
@@ -25,7 +24,7 @@ impl Tracer<'_> {
     }
 
     #[inline(never)]
-    fn blocked_by(&self, objects: &[u32], packet: &RayPacket) -> Mask {
+    fn blocked_by(&self, objects: &[u32], packet: &RayPacket, least_opacity: f32) -> Mask {
         vectorized(
             #[inline(always)]
             || {
@@ -44,10 +43,10 @@ impl Tracer<'_> {
                             if !lanes.any() {
                                 continue;
                             }
-                            self.blocked_by_mesh(&model.0, index, &local, lanes)
+                            self.blocked_by_mesh(&model.0, index, &local, lanes, least_opacity)
                         }
-                        _ if !self.frame.prepared.materials.is_opaque(index) => {
-                            self.blocked_by_translucent(index, packet)
+                        _ if !self.frame.prepared.materials.stops_light(index) => {
+                            self.blocked_by_translucent(index, packet, least_opacity)
                         }
                         Shape::Plane(plane) => local.reaches(local.intersect_plane(plane).t),
                         Shape::Sphere(sphere) => local.reaches(local.intersect_sphere(sphere).t),
@@ -66,27 +65,32 @@ impl Tracer<'_> {
         index: u32,
         local: &RayPacket,
         lanes: Mask,
+        least_opacity: f32,
     ) -> Mask {
-        let is_opaque = self.frame.prepared.materials.is_opaque(index);
         let mut blocked = [false; LANES];
         if let Some(rays) = local.batch(lanes) {
-            let stops = |_, hit: &MeshHit| is_opaque || self.casts_shadow(Hit::on_mesh(index, hit));
-            model.bvh().any_hits_where(&rays, &mut blocked, stops);
+            if self.frame.prepared.materials.stops_light(index) {
+                model.bvh().any_hits(&rays, &mut blocked);
+            } else {
+                let stops =
+                    |_, hit: &MeshHit| self.opacity(Hit::on_mesh(index, hit)) >= least_opacity;
+                model.bvh().any_hits_where(&rays, &mut blocked, stops);
+            }
         }
         Mask::from_fn(|lane| blocked[lane])
     }
 
-    fn casts_shadow(&self, hit: Hit) -> bool {
-        hit.opacity(self.instance(&hit), self.frame) >= SOLID
+    fn opacity(&self, hit: Hit) -> f32 {
+        hit.opacity(self.instance(&hit), self.frame)
     }
 
     /// For an exact shape that may be see-through, whose far side counts too.
     #[inline(never)]
-    fn blocked_by_translucent(&self, index: u32, packet: &RayPacket) -> Mask {
+    fn blocked_by_translucent(&self, index: u32, packet: &RayPacket, least_opacity: f32) -> Mask {
         let entries = self.closest(packet, Candidates::Listed(&[index]));
         let beyond = RayPacket { near: just_over(entries.t), ..*packet };
         let exits = self.closest(&beyond, Candidates::Listed(&[index]));
-        let stops = |hit: Hit| self.casts_shadow(hit);
+        let stops = |hit: Hit| self.opacity(hit) >= least_opacity;
         Mask::from_fn(|lane| entries.found(lane).into_iter().chain(exits.found(lane)).any(stops))
     }
 }

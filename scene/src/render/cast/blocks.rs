@@ -89,7 +89,7 @@ pub(super) fn for_each<Band: Send>(
 }
 
 fn reaches(visible: &Visible, left: usize, width: usize) -> bool {
-    visible.min[0] <= (left + width) as f32 && left as f32 <= visible.max[0]
+    visible.region.min[0] <= (left + width) as f32 && left as f32 <= visible.region.max[0]
 }
 
 /// The objects that may show in each band, or `None` if the tree is better for the whole picture.
@@ -101,7 +101,8 @@ fn list_by_band(frame: &Frame<'_>, samples: usize, bands: usize) -> Option<Vec<V
     }
     let visible = frame.locate(&objects);
     let rows = |visible: &Visible| {
-        let [first, last] = [visible.min[1], visible.max[1]].map(|y| y as usize / HEIGHT);
+        let [first, last] =
+            [visible.region.min[1], visible.region.max[1]].map(|y| y as usize / HEIGHT);
         first.min(bands)..(last + 1).min(bands)
     };
     // More than this makes every list too long, and would take memory without bound.

@@ -22,13 +22,14 @@ pub(in crate::render) fn draw<P: Pixel>(
 ) -> Result<(), Error> {
     let tracer = Tracer::new(frame);
     let offsets: &[_] = if options.samples == Samples::One { &[[0.5; 2]] } else { &FOUR_SAMPLES };
-    let background = P::encode(Float4::splat(frame.scene.background.premultiplied()));
-    let shadows = Shadows::new(&tracer, options, offsets.len());
+    let background = P::encode(Float4::splat(frame.backdrop.color));
+    let shadows = options.shadows.then(|| Shadows::new(&tracer));
     let with_integrator = |rows| (rows, Integrator::new(&tracer, shadows.clone(), offsets));
     let bands = blocks::bands(pixels, frame.size).map(with_integrator).collect();
     blocks::for_each(frame, offsets.len(), bands, |(rows, integrator), block| {
         let colors = match block.candidates {
-            Candidates::Listed([]) => background,
+            Candidates::Listed([]) if frame.backdrop.is_plain() => background,
+            Candidates::Listed([]) => P::encode(frame.backdrop_at(&block.points([0.5; 2]))),
             _ => P::encode(integrator.colors(block)),
         };
         block.store(&colors, rows);

@@ -7,7 +7,7 @@ use nalgebra::{Point3, SVector, Vector2, Vector3};
 use super::packet::{RayPacket, ShapeHit};
 use crate::render::frame::Frame;
 use crate::render::instance::Instance;
-use crate::shade::shading::Shading;
+use crate::shade::shading::{GLASS_OPACITY, Shading};
 use crate::shade::surface::TexCoords;
 use crate::world::model::{ModelData, corners};
 use crate::world::shape::{Shape, plane_uv};
@@ -273,16 +273,38 @@ impl Hit {
         if uvs.is_empty() {
             return [Vector2::zeros(); 3];
         }
+        let [right, down] = self.changes(model, self.corners(model, uvs), steps);
+        [self.blend(model, uvs), right, down]
+    }
+
+    /// How far the normal turns for the greater of two steps along the surface, in radians.
+    pub fn normal_spread(&self, instance: &Instance<'_>, steps: [[f32; 3]; 2]) -> f32 {
+        let steps = local_steps(instance, steps);
+        let [right, down] = match &instance.object.shape {
+            Shape::Model(model) => {
+                self.changes(&model.0, self.corners(&model.0, &model.0.normals), steps)
+            }
+            Shape::Sphere(sphere) => steps.map(|step| step / sphere.radius()),
+            Shape::Box(_) | Shape::Plane(_) => return 0.0,
+        };
+        right.norm().max(down.norm()) / self.outward(instance).norm()
+    }
+
+    /// How a value that is given at the triangle's corners changes for each of two local steps.
+    fn changes<const N: usize>(
+        &self,
+        model: &ModelData,
+        [at_a, at_b, at_c]: [SVector<f32, N>; 3],
+        steps: [Vector3<f32>; 2],
+    ) -> [SVector<f32, N>; 2] {
         let [a, b, c] = self.corners(model, model.mesh.positions()).map(Vector3::cast::<f64>);
-        let [uv_a, uv_b, uv_c] = self.corners(model, uvs);
         let normal = (b - a).cross(&(c - a));
         let dual = normal / normal.norm_squared();
         let (towards_b, towards_c) = ((c - a).cross(&dual), dual.cross(&(b - a)));
-        let [right, down] = steps.map(Vector3::cast::<f64>).map(|step| {
-            (uv_b - uv_a) * towards_b.dot(&step) as f32
-                + (uv_c - uv_a) * towards_c.dot(&step) as f32
-        });
-        [self.blend(model, uvs), right, down]
+        steps.map(Vector3::cast::<f64>).map(|step| {
+            (at_b - at_a) * towards_b.dot(&step) as f32
+                + (at_c - at_a) * towards_c.dot(&step) as f32
+        })
     }
 
     /// The opacity that maps and vertex colours give here.
@@ -290,22 +312,30 @@ impl Hit {
         self.coverage_of(instance, &frame.shading(instance, self.part(instance)))
     }
 
-    /// Coverage times the material's own opacity.
+    /// The share of the light that it stops.
     pub fn opacity(&self, instance: &Instance<'_>, frame: &Frame<'_>) -> f32 {
         let shading = frame.shading(instance, self.part(instance));
-        self.coverage_of(instance, &shading) * shading.material.color[3]
+        let opacity = self.coverage_of(instance, &shading) * shading.material.color[3];
+        if !shading.material.is_transmissive() {
+            return opacity;
+        }
+        let transmission = shading.transmission(&self.coords(instance)).lane(0);
+        opacity * (1.0 - transmission * (1.0 - GLASS_OPACITY))
     }
 
     fn coverage_of(&self, instance: &Instance<'_>, shading: &Shading<'_>) -> f32 {
         if !shading.material.has_cutouts {
             return 1.0;
         }
-        let coords = TexCoords {
+        shading.coverage(self.vertex_color(instance)[3].into(), &self.coords(instance)).lane(0)
+    }
+
+    fn coords(&self, instance: &Instance<'_>) -> TexCoords<'static> {
+        TexCoords {
             uv: Float2::splat(self.uv(instance, [[0.0; 3]; 2])[0].into()),
             uv_steps: [Float2::splat([0.0; 2]); 2],
             position_steps: [Float3::splat([0.0; 3]); 2],
             detail: None,
-        };
-        shading.coverage(self.vertex_color(instance)[3].into(), &coords).lane(0)
+        }
     }
 }

@@ -5,11 +5,13 @@
 mod blocking;
 mod blocks;
 pub mod color;
+mod group;
 mod hit;
 mod instances;
 mod integrator;
 mod layers;
 mod mesh;
+pub mod occlusion;
 mod packet;
 pub mod passes;
 mod shadows;

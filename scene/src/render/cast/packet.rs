@@ -5,6 +5,7 @@ use graver_raster::{Float, Float3, LANES, Mask};
 use nalgebra::{Matrix4, Vector3};
 
 use crate::render::frame::Frame;
+use crate::shade::lanes::{greatest, least};
 
 /// A lane whose `near` is past its `far` is idle.
 #[derive(Clone, Copy)]
@@ -133,16 +134,6 @@ impl RayPacket {
         }
         Some(rays)
     }
-}
-
-#[inline(always)]
-fn greatest(vector: Float3) -> Float {
-    vector.x.max(vector.y).max(vector.z)
-}
-
-#[inline(always)]
-fn least(vector: Float3) -> Float {
-    vector.x.min(vector.y).min(vector.z)
 }
 
 #[inline(always)]

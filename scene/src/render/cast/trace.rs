@@ -225,18 +225,31 @@ impl<'a> Tracer<'a> {
         packet: &RayPacket,
         candidates: Candidates<'_>,
     ) -> [Option<Hit>; LANES] {
-        let (mut hits, mut solid) = (self.closest(packet, candidates), [None; LANES]);
+        let hits = self.closest_where(packet, candidates, |hit| self.is_solid(hit));
+        std::array::from_fn(|lane| hits.found(lane))
+    }
+
+    pub fn is_solid(&self, hit: &Hit) -> bool {
+        hit.coverage(self.instance(hit), self.frame) >= SOLID
+    }
+
+    /// The first hit of each lane that `counts`.
+    pub fn closest_where(
+        &self,
+        packet: &RayPacket,
+        candidates: Candidates<'_>,
+        counts: impl Fn(&Hit) -> bool,
+    ) -> Hits {
+        let (mut hits, mut waiting) = (self.closest(packet, candidates), Mask::splat(true));
         loop {
-            let mut is_in_hole = [false; LANES];
-            for (lane, hit) in (0..LANES).filter_map(|lane| Some((lane, hits.found(lane)?))) {
-                is_in_hole[lane] = hit.coverage(self.instance(&hit), self.frame) < SOLID;
-                solid[lane] = (!is_in_hole[lane]).then_some(hit);
+            let is_passed =
+                |lane| waiting.lane(lane) && hits.found(lane).is_some_and(|hit| !counts(&hit));
+            waiting = Mask::from_fn(is_passed);
+            if !waiting.any() {
+                return hits;
             }
-            if !is_in_hole.contains(&true) {
-                return solid;
-            }
-            hits =
-                self.next_layer(packet, candidates, &hits, Mask::from_fn(|lane| is_in_hole[lane]));
+            let next = self.next_layer(packet, candidates, &hits, waiting);
+            hits.keep(waiting, &next);
         }
     }
 }

@@ -2,4 +2,5 @@
 
 pub mod passes;
 pub mod pixel;
+mod tone;
 mod visualize;

@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use crate::image::npy;
-use crate::{Encoding, Error, Pass, Passes, Picture};
+use crate::image::{linear, npy};
+use crate::{Encoding, Error, Pass, Passes, Picture, memory};
 
 impl Passes {
     /// Shows depth in grey, from white at the nearest point to dark at the farthest, on black.
@@ -31,13 +31,25 @@ impl Passes {
 
     /// Writes a pass as its [`picture`](Self::picture), or as its own numbers if `encoding` is
     /// [`Npy`](Encoding::Npy): `float32` depth and `uint32` masks shaped (H, W), and `float32`
-    /// normals shaped (H, W, 3).
+    /// normals shaped (H, W, 3). [`Exr`](Encoding::Exr) holds the same numbers as red, green and
+    /// blue, which are all alike for depth and the mask.
     pub fn write(&self, pass: Pass, mut writer: impl Write, encoding: Encoding) -> io::Result<()> {
-        if encoding != Encoding::Npy {
+        if !matches!(encoding, Encoding::Npy | Encoding::Exr) {
             return self.picture(pass).map_err(Error::into_io)?.write(writer, encoding);
         }
         self.require(pass).map_err(Error::into_io)?;
         let (out, size) = (&mut writer, self.size);
+        if encoding == Encoding::Exr {
+            let mut pixels: Vec<[f32; 3]> = memory::zeroed(size, 1).map_err(Error::into_io)?;
+            for (index, pixel) in pixels.iter_mut().enumerate() {
+                *pixel = match pass {
+                    Pass::Depth => [self.depth[index]; 3],
+                    Pass::Normal => self.normals[index],
+                    Pass::Mask => [self.mask[index] as f32; 3],
+                };
+            }
+            return linear::write_exr(out, size, pixels.as_flattened());
+        }
         match pass {
             Pass::Depth => npy::write(out, size, 1, self.depth.iter().copied()),
             Pass::Normal => npy::write(out, size, 3, self.normals.as_flattened().iter().copied()),

@@ -35,7 +35,8 @@ pub(super) fn split<'v>(
 }
 
 fn cost(frame: &Frame<'_>, visible: &Visible) -> usize {
-    let model = frame.scene.objects[visible.object as usize].shape.triangles(visible.side());
+    let model =
+        frame.scene.objects[visible.object as usize].shape.triangles(visible.region.longer_side());
     let triangles = model.mesh.triangles().len();
     let is_sorted =
         |(index, _): &(usize, _)| frame.prepared.materials.get(visible.object, *index).is_blended();

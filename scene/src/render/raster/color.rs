@@ -1,4 +1,4 @@
-//! Rasterizing a picture: opaque faces, lines and points, see-through faces, and last sprites.
+//! Rasterizing a picture: the backdrop, opaque faces, lines and points, see-through faces, and last sprites.
 
 use graver_raster::{
     Blend, Compare, Draw, Filter, Pass, Rasterizer, SampleBuffer, Samples, Sprite, SpriteLayer,
@@ -7,7 +7,7 @@ use graver_raster::{
 
 use super::batches;
 use super::drawable::{DrawPart, Drawable};
-use super::shaders::{BasicShader, LineShader, TexturedShader};
+use super::shaders::{BackdropShader, BasicShader, LineShader, TexturedShader};
 use crate::Error;
 use crate::render::frame::{COINCIDENT, Frame, Visible};
 
@@ -26,6 +26,7 @@ pub(in crate::render) struct Job {
 /// What is drawn in turn, each for all objects before the next.
 #[derive(Clone, Copy, PartialEq)]
 enum Layer {
+    Backdrop,
     Opaque,
     LinesAndPoints,
     SeeThrough,
@@ -33,7 +34,7 @@ enum Layer {
 }
 
 const ALL_LAYERS: &[Layer] =
-    &[Layer::Opaque, Layer::LinesAndPoints, Layer::SeeThrough, Layer::Sprites];
+    &[Layer::Backdrop, Layer::Opaque, Layer::LinesAndPoints, Layer::SeeThrough, Layer::Sprites];
 
 pub(in crate::render) fn draw(
     rasterizer: &mut Rasterizer,
@@ -67,6 +68,7 @@ pub(in crate::render) fn draw(
 
     let see_through = if job.is_overlay { Vec::new() } else { see_through(frame, &visible) };
     let layers = [
+        (Layer::Backdrop, &[&[][..]][..]),
         (Layer::Opaque, &batches[..]),
         (Layer::LinesAndPoints, if has_lines { &batches } else { &[] }),
         (Layer::SeeThrough, &batches::split(frame, &see_through, budget)),
@@ -110,7 +112,7 @@ impl Job {
         if self.is_overlay {
             pass.with_kept_color()
         } else {
-            pass.with_clear_color(frame.scene.background.premultiplied())
+            pass.with_clear_color(frame.backdrop.color)
         }
     }
 
@@ -125,7 +127,8 @@ impl Job {
         target: &mut Target<'_>,
     ) -> Result<(), Error> {
         let drawables = Drawable::all(frame, objects, self.edges)?;
-        let parts: Vec<_> = drawables.iter().flat_map(|drawable| drawable.parts(frame)).collect();
+        let parts = drawables.iter().flat_map(|drawable| drawable.parts(frame));
+        let parts: Vec<_> = parts.filter(|part| !frame.omits(part.shading.material)).collect();
         let sorts = layers.contains(&Layer::SeeThrough) && !self.is_overlay;
         let (order, triangles) =
             if sorts { back_to_front(&parts, frame) } else { Default::default() };
@@ -145,6 +148,12 @@ impl Job {
         let mut pass = pass;
         let faces =
             |part: &DrawPart<'_>, indices| part.faces(frame, indices, self.has_lines(frame));
+        if layers.contains(&Layer::Backdrop) && !self.is_overlay && !frame.backdrop.is_plain() {
+            pass.draw(
+                BackdropShader(frame),
+                Draw::triangles(0..3).with_depth_test(Compare::GreaterEqual),
+            )?;
+        }
         if layers.contains(&Layer::Opaque) {
             let blend = if self.is_overlay { Blend::KEEP } else { Blend::REPLACE };
             for part in &parts {
@@ -201,7 +210,7 @@ fn add_lines<'a>(
     for draw in part.lines_and_points(frame).map(|draw| draw.with_blend(Blend::OVER)) {
         // A scan's colours have their light in them. A cloud without any needs ours to show its form.
         if part.model.patches.is_empty() || material.has_vertex_colors {
-            pass.draw(LineShader { part, color: material.color, has_vertex_colors: true }, draw)?;
+            pass.draw(LineShader { part, color: material.color, is_of_model: true }, draw)?;
         } else {
             pass.draw(BasicShader(part), draw)?;
         }
@@ -214,7 +223,7 @@ fn add_lines<'a>(
         let lines =
             Draw::lines(part.vertices(), frame.line_width()).with_depth_test(Compare::GreaterEqual);
         let lines = lines.with_indices(part.model.edges(part.part).as_flattened());
-        pass.draw(LineShader { part, color, has_vertex_colors: false }, lines)?;
+        pass.draw(LineShader { part, color, is_of_model: false }, lines)?;
     }
     Ok(())
 }

@@ -43,7 +43,7 @@ pub(super) struct DrawPart<'a> {
 impl<'a> Drawable<'a> {
     /// With `coarse`, spheres have few enough edges to draw.
     pub fn all(frame: &Frame<'a>, objects: &[Visible], coarse: bool) -> Result<Vec<Self>, Error> {
-        let pixels = |visible: &Visible| if coarse { 0.0 } else { visible.side() };
+        let pixels = |visible: &Visible| if coarse { 0.0 } else { visible.region.longer_side() };
         let made = threads::map_in_runs(objects, |it| Self::new(frame, it.object, pixels(it)));
         made.into_iter().collect()
     }
@@ -158,7 +158,7 @@ impl<'a> DrawPart<'a> {
     fn point_size(&self, patch: &Patch, frame: &Frame<'_>) -> f32 {
         const MOST_PIXELS: f32 = 256.0;
         let Drawable { transform, clip_from_view, .. } = self.drawable;
-        let scale = transform.matrix.fixed_view::<3, 3>(0, 0).norm() / 3.0_f32.sqrt();
+        let scale = self.drawable.instance.scale;
         // Its nearest points need the most, but some may lie right beside the eye.
         let radius = scale * patch.radius;
         let depth = (-transform.point(patch.center).z - radius).max(0.25 * radius);

@@ -1,9 +1,10 @@
 //! The shaders that hand a part's fragments to the shared shading.
 
-use graver_raster::{Float, Float2, Float3, Float4, Fragment, Shader};
+use graver_raster::{Float, Float2, Float3, Float4, Fragment, Shader, vectorized};
 
 use super::drawable::DrawPart;
-use crate::shade::surface::{Detail, Surface, TexCoords};
+use crate::render::frame::Frame;
+use crate::shade::surface::{Detail, Shaded, Surface, TexCoords};
 
 /// Position and normal: all that a part without maps or vertex colours needs.
 pub(super) struct BasicShader<'a>(pub &'a DrawPart<'a>);
@@ -21,10 +22,37 @@ pub(super) struct TexturedShader<'a> {
 pub(super) struct LineShader<'a> {
     pub part: &'a DrawPart<'a>,
     pub color: [f32; 4],
-    pub has_vertex_colors: bool,
+    /// Whether they are a model's own, with its vertex colours, and not edges drawn on it.
+    pub is_of_model: bool,
 }
 
+/// One triangle that covers the picture.
+pub(super) struct BackdropShader<'a>(pub &'a Frame<'a>);
+
 impl DrawPart<'_> {
+    /// Shades and records all that the short path cannot.
+    #[inline(never)]
+    fn shade(
+        &self,
+        surface: &Surface,
+        coords: Option<&TexCoords<'_>>,
+        fragment: &Fragment,
+    ) -> Shaded {
+        let mut normal_spread = Float::splat(0.0);
+        if self.shading.needs_normal_spread() {
+            normal_spread = vectorized(
+                #[inline(always)]
+                || {
+                    let normal = surface.normal.normalize();
+                    let (right, down) = (fragment.dx(normal), fragment.dy(normal));
+                    right.dot(right).max(down.dot(down)).sqrt()
+                },
+            );
+        }
+        let shaded = self.shading.shade(surface, coords, None, &normal_spread);
+        Shaded { light: self.film.record(&shaded.light), ..shaded }
+    }
+
     #[inline(always)]
     fn basic_vertex(&self, index: usize) -> ([f32; 4], [f32; 6]) {
         let (clip, position) = self.position(index);
@@ -94,7 +122,10 @@ impl Shader<6> for BasicShader<'_> {
             normal,
             vertex_color: Float4::splat([1.0; 4]),
         };
-        self.0.film.record(self.0.shading.shade(&surface, None, None))
+        if !self.0.shading.is_plain {
+            return self.0.shade(&surface, None, fragment).light;
+        }
+        self.0.film.record_plain(self.0.shading.shade_plain(&surface, None, None))
     }
 }
 
@@ -110,11 +141,22 @@ impl TexturedShader<'_> {
         if shading.material.has_maps {
             coords = Some(TexCoords { detail, ..tex_coords(varyings, fragment) });
         }
-        let color = shading.shade(&textured_surface(varyings, fragment), coords.as_ref(), None);
-        if self.is_cutout {
-            fragment.discard(color.w.lt(0.999));
+        let surface = textured_surface(varyings, fragment);
+        if !shading.is_plain {
+            let shaded = self.part.shade(&surface, coords.as_ref(), fragment);
+            self.discard_unless_opaque(shaded.coverage, fragment);
+            return shaded.light;
         }
-        self.part.film.record(color)
+        let color = shading.shade_plain(&surface, coords.as_ref(), None);
+        self.discard_unless_opaque(color.w, fragment);
+        self.part.film.record_plain(color)
+    }
+
+    #[inline(always)]
+    fn discard_unless_opaque(&self, coverage: Float, fragment: &Fragment) {
+        if self.is_cutout {
+            fragment.discard(coverage.lt(0.999));
+        }
     }
 }
 
@@ -166,13 +208,30 @@ impl Shader<18> for TexturedShader<'_> {
 impl Shader<4> for LineShader<'_> {
     #[inline(always)]
     fn vertex(&self, index: usize) -> ([f32; 4], [f32; 4]) {
-        let vertex_color =
-            if self.has_vertex_colors { self.part.vertex_color(index) } else { [1.0; 4] };
+        let vertex_color = if self.is_of_model { self.part.vertex_color(index) } else { [1.0; 4] };
         (self.part.position(index).0, vertex_color)
     }
 
     #[inline(always)]
     fn fragment(&self, vertex_color: [Float; 4], _: &Fragment) -> Float4 {
-        Float4::from(vertex_color) * Float4::splat(self.color)
+        let color = Float4::from(vertex_color) * Float4::splat(self.color);
+        if self.is_of_model && !self.part.film.is_plain() {
+            self.part.film.record(&color)
+        } else {
+            color
+        }
+    }
+}
+
+impl Shader<0> for BackdropShader<'_> {
+    fn vertex(&self, index: usize) -> ([f32; 4], [f32; 0]) {
+        let [x, y] = [[-1.0, -1.0], [3.0, -1.0], [-1.0, 3.0]][index];
+        ([x, y, 0.0, 1.0], [])
+    }
+
+    #[inline(always)]
+    fn fragment(&self, _: [Float; 0], fragment: &Fragment) -> Float4 {
+        let Float2 { x, y } = fragment.position();
+        self.0.backdrop_at(&[x, y])
     }
 }

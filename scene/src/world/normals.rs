@@ -1,9 +1,9 @@
-//! Completing the normals and the tangents of a model.
+//! Completing the normals of a model.
 
-use graver_geometry::{Mesh, Smoothing, Vertices};
+use graver_geometry::{Mesh, Smoothing};
 use nalgebra::Vector3;
 
-use super::model::{ModelData, Part, corners};
+use super::model::{ModelData, corners};
 use crate::{Error, threads};
 
 impl ModelData {
@@ -38,48 +38,8 @@ impl ModelData {
         Ok(())
     }
 
-    /// Gives MikkTSpace tangents to the parts that have a normal map and lack them, as glTF asks.
-    pub fn complete_tangents(&mut self) -> Result<(), Error> {
-        for is_on_second_uvs in [false, true] {
-            let triangles = self.mesh.triangles();
-            let lacks_one =
-                |vertex: &u32| self.tangents.get(*vertex as usize).is_none_or(|it| it[3] == 0.0);
-            let needs_them = |part: &&Part| {
-                let map = part.material.as_ref().and_then(|it| it.maps.normal.as_ref());
-                map.is_some_and(|(map, _)| map.is_on_second_uvs == is_on_second_uvs)
-                    && triangles[part.triangles.clone()].as_flattened().iter().any(lacks_one)
-            };
-            let needy: Vec<_> =
-                self.parts.iter().filter(needs_them).flat_map(|it| it.triangles.clone()).collect();
-            let uvs = if is_on_second_uvs { &self.second_uvs } else { &self.uvs };
-            if needy.is_empty() || uvs.is_empty() {
-                continue;
-            }
-            let (positions, mut triangles) = std::mem::take(&mut self.mesh).into_parts();
-            let (count, own) = (positions.len(), needy.iter().map(|&it| triangles[it]).collect());
-            let made = Vertices::new(
-                positions,
-                own,
-                self.normals.clone(),
-                uvs.clone(),
-                Smoothing::default(),
-            )?;
-            let Vertices { mesh, normals, tangents, sources, .. } = made.with_tangents()?;
-            self.copy_attributes(&sources[count..]);
-            self.tangents.resize(sources.len(), [0.0; 4]);
-            for (&index, &triangle) in needy.iter().zip(mesh.triangles()) {
-                triangles[index] = triangle;
-                triangle
-                    .into_iter()
-                    .for_each(|it| self.tangents[it as usize] = tangents[it as usize]);
-            }
-            (self.mesh, self.normals) = (Mesh::new(mesh.into_parts().0, triangles)?, normals);
-        }
-        Ok(())
-    }
-
     /// Gives new vertices all that their `sources` have, but for positions and normals.
-    fn copy_attributes(&mut self, sources: &[u32]) {
+    pub(super) fn copy_attributes(&mut self, sources: &[u32]) {
         append_copies(&mut self.uvs, sources);
         append_copies(&mut self.second_uvs, sources);
         append_copies(&mut self.tangents, sources);
@@ -111,7 +71,7 @@ impl ModelData {
     }
 }
 
-fn append_copies<T: Copy>(values: &mut Vec<T>, sources: &[u32]) {
+pub(super) fn append_copies<T: Copy>(values: &mut Vec<T>, sources: &[u32]) {
     if !values.is_empty() {
         values.reserve_exact(sources.len());
         for &source in sources {

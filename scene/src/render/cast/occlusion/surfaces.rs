@@ -1,0 +1,239 @@
+//! The occlusion of the surfaces in view.
+
+use graver_raster::{Float, Float2, Float3, LANES, Mask, vectorized};
+
+use super::directions::MOST_ROUNDS;
+use super::filter::{self, Guides, Sums};
+use super::floor::Floor;
+use super::grid::{Band, OF_BLOCK, TILE, centers};
+use super::sampler::{Sampler, usual_rounds};
+use super::sky::Sky;
+use crate::prepare::materials::PreparedMaterial;
+use crate::render::cast::group::Group;
+use crate::render::cast::hit::{Hit, Hits};
+use crate::render::cast::packet::RayPacket;
+use crate::render::cast::shadows::RayOrigin;
+use crate::render::cast::trace::{Candidates, Tracer};
+use crate::render::frame::Frame;
+use crate::shade::lanes::unit_or;
+use crate::shade::occlusion::{NO_DEPTH, OcclusionLayer, OcclusionMap, TangentPlane};
+use crate::{Error, memory, threads};
+
+/// A larger picture has cells of several pixels, which bounds the time and the memory.
+const MOST_CELLS: f32 = 2_100_000.0;
+/// How far ambient occlusion looks, as a share of the scene's diagonal.
+const AMBIENT_REACH: f32 = 0.3;
+/// The same for an environment's shadows, which fade between the two. With no end to them, a room
+/// would be black inside.
+const SHADOW_REACH: [f32; 2] = [0.15, 0.45];
+
+/// With a `floor`, that shades what is near it.
+pub(in crate::render) fn map(
+    frame: &Frame<'_>,
+    floor: Option<Floor>,
+) -> Result<Option<OcclusionMap>, Error> {
+    let Some(bounds) = frame.view_bounds() else { return Ok(None) };
+    let has_environment = frame.lighting.environment.is_some();
+    let reach = if has_environment {
+        SHADOW_REACH.map(|share| share * frame.diagonal())
+    } else {
+        [AMBIENT_REACH * bounds.size().norm(); 2]
+    };
+    let sampler = Sampler::new(&Sky::surrounding(frame), reach);
+    let sampler = sampler.with_partial_shadows(has_environment).with_floor(floor);
+    let layers = [false, true].into_iter().map(|is_glassy| layer(frame, &sampler, is_glassy));
+    let layers = layers.filter_map(Result::transpose).collect::<Result<_, _>>()?;
+    Ok(Some(OcclusionMap { layers }))
+}
+
+fn layer(
+    whole: &Frame<'_>,
+    sampler: &Sampler,
+    is_glassy: bool,
+) -> Result<Option<OcclusionLayer>, Error> {
+    let scale = (whole.size[0] as f32 * whole.size[1] as f32 / MOST_CELLS).sqrt().ceil();
+    let region =
+        whole.region_with(|it: &PreparedMaterial| it.is_glassy() == is_glassy && !it.source.unlit);
+    let Some(frame) =
+        region.and_then(|it| whole.cropped(it.grown(2.0 * scale), scale as u32, TILE as u32))
+    else {
+        return Ok(None);
+    };
+    let (tracer, width) = (Tracer::new(&frame), frame.size[0] as usize);
+    let rounds = usual_rounds(whole.size.map(|side| side.div_ceil(scale as u32)));
+    let surfaces = Surfaces { tracer: &tracer, sampler, is_glassy, rounds };
+    let (mut guides, mut sums) = (Guides::zeroed(frame.size)?, Sums::zeroed(frame.size)?);
+    threads::for_each_chunk(
+        &mut Vec::from_iter(guides.bands().zip(sums.bands())),
+        1,
+        |index, band| {
+            let (guides, sums) = &mut band[0];
+            for left in (0..width).step_by(TILE) {
+                surfaces.sample_tile([left, index * TILE], guides, sums);
+            }
+        },
+    );
+    tracer.finish()?;
+
+    let sums = filter::smooth(sums, Some(&guides), frame.size)?;
+    let mut cells: Vec<[f32; 2]> = memory::zeroed(frame.size, 1)?;
+    threads::for_each_chunk(&mut cells, width, |y, row| {
+        for (run, cells) in row.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
+            let (x, y) = ((run * LANES) as isize, y as isize);
+            let [depth, .., per_length] = guides.load(x, y);
+            let cell = Float2::new(
+                per_length.gt(0.0).pick(depth, NO_DEPTH),
+                filter::share(sums.load(x, y)),
+            );
+            *cells = std::array::from_fn(|lane| cell.lane(lane));
+        }
+    });
+    Ok(Some(OcclusionLayer {
+        camera: frame.camera,
+        size: frame.size.map(|side| side as usize),
+        cells,
+    }))
+}
+
+struct Surfaces<'a> {
+    tracer: &'a Tracer<'a>,
+    sampler: &'a Sampler,
+    /// Whether these are the see-through surfaces in front, or the nearest of the others.
+    is_glassy: bool,
+    rounds: f32,
+}
+
+/// What a cell on each lane shows.
+#[derive(Clone, Copy)]
+struct Cells {
+    start: RayOrigin,
+    position: Float3,
+    flat: Float3,
+}
+
+impl Cells {
+    #[inline(always)]
+    fn none() -> Self {
+        let ahead = Float3::splat([0.0, 0.0, -1.0]);
+        Self {
+            start: RayOrigin { origin: ahead, normal: -ahead, lanes: Mask::splat(false) },
+            position: ahead,
+            flat: -ahead,
+        }
+    }
+
+    /// The cell at one place of each block.
+    #[inline(always)]
+    fn at(place: usize, blocks: &[Self; LANES]) -> Self {
+        let gather =
+            |of: fn(&Self) -> &Float3| Float3::from_fn(|block| of(&blocks[block]).lane(place));
+        let lanes = Mask::from_fn(|block| blocks[block].start.lanes.lane(place));
+        let start = RayOrigin {
+            origin: gather(|it| &it.start.origin),
+            normal: gather(|it| &it.start.normal),
+            lanes,
+        };
+        Self { start, position: gather(|it| &it.position), flat: gather(|it| &it.flat) }
+    }
+}
+
+impl Surfaces<'_> {
+    /// The eye's rays go a block at a time, and the others a place at a time. So each packet's rays
+    /// head the same way.
+    fn sample_tile(&self, corner: [usize; 2], guides: &mut Band<'_, 5>, sums: &mut Band<'_, 2>) {
+        let Some(blocks) = self.blocks(corner) else { return };
+        let places: [_; LANES] = std::array::from_fn(|place| Cells::at(place, &blocks));
+        let (mut planes, mut found) =
+            ([TangentPlane::NONE; LANES], [Float2::splat([0.0; 2]); LANES]);
+        vectorized(
+            #[inline(always)]
+            || {
+                for (plane, Cells { start, position, .. }) in planes.iter_mut().zip(&places) {
+                    *plane = TangentPlane::new(&self.tracer.frame.camera, *position, start.normal);
+                    plane.per_length = start.lanes.pick(plane.per_length, 0.0);
+                }
+                for (place, Cells { start, flat, .. }) in places.iter().enumerate() {
+                    found[place] = self.sampler.sums(
+                        self.tracer,
+                        place,
+                        start,
+                        flat,
+                        &self.rounds(place, &planes),
+                    );
+                }
+            },
+        );
+        guides.store_tile(corner[0], |place| filter::to_guide(&planes[place]));
+        sums.store_tile(corner[0], |place| [found[place].x, found[place].y]);
+    }
+
+    /// A cell that has few neighbours on its surface casts more rays, as the filter will bring it few.
+    #[inline(always)]
+    fn rounds(&self, place: usize, planes: &[TangentPlane; LANES]) -> Float {
+        /// With this many of its block's cells alike, a cell needs no more.
+        const ENOUGH: f32 = 8.0;
+        let mut alike = Float::splat(1.0);
+        for (other, plane) in planes.iter().enumerate().filter(|it| it.0 != place) {
+            let offset =
+                [(other % 4) as f32 - (place % 4) as f32, (other / 4) as f32 - (place / 4) as f32];
+            alike +=
+                plane.per_length.gt(0.0).pick(filter::likeness(&planes[place], plane, offset), 0.0);
+        }
+        ((ENOUGH / alike).max(1.0) * self.rounds).round().min(MOST_ROUNDS as f32)
+    }
+
+    /// `None` if the tile shows nothing.
+    fn blocks(&self, corner: [usize; 2]) -> Option<Box<[Cells; LANES]>> {
+        let mut blocks = None;
+        vectorized(
+            #[inline(always)]
+            || {
+                for block in 0..LANES {
+                    let rays =
+                        RayPacket::through(self.tracer.frame, centers(corner, block, OF_BLOCK));
+                    let hits = self.first_hits(&rays);
+                    let (position, mut waiting) =
+                        (rays.origin + rays.direction * hits.t, hits.t.is_finite());
+                    while let Some(group) = Group::next(self.tracer, &hits, waiting) {
+                        waiting &= !group.lanes;
+                        let material = self
+                            .tracer
+                            .frame
+                            .prepared
+                            .materials
+                            .get(group.instance.index, group.part);
+                        if material.is_glassy() == self.is_glassy {
+                            let blocks =
+                                blocks.get_or_insert_with(|| Box::new([Cells::none(); LANES]));
+                            keep(&group, position, &mut blocks[block]);
+                        }
+                    }
+                }
+            },
+        );
+        blocks
+    }
+
+    #[inline(always)]
+    fn first_hits(&self, rays: &RayPacket) -> Hits {
+        let materials = &self.tracer.frame.prepared.materials;
+        let counts = |hit: &Hit| {
+            let material = || materials.get(hit.object, hit.part(self.tracer.instance(hit)));
+            materials.stops_light(hit.object)
+                || ((self.is_glassy || !material().is_glassy()) && self.tracer.is_solid(hit))
+        };
+        self.tracer.closest_where(rays, Candidates::All, counts)
+    }
+}
+
+#[inline(always)]
+fn keep(group: &Group<'_>, position: Float3, cells: &mut Cells) {
+    let (normal, lanes) = (group.normal(), group.lanes);
+    let flat = unit_or(group.flat_normal(normal), cells.flat);
+    let start = group.ray_origin(position, flat, unit_or(normal, flat));
+    cells.start.origin = lanes.select(start.origin, cells.start.origin);
+    cells.start.normal = lanes.select(start.normal, cells.start.normal);
+    cells.start.lanes |= lanes;
+    cells.position = lanes.select(position, cells.position);
+    cells.flat = lanes.select(flat, cells.flat);
+}

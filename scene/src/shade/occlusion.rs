@@ -1,0 +1,110 @@
+//! Reading the occlusion that was found for the surfaces of a picture, before they are shaded.
+
+use graver_raster::{Float, Float2, Float3, vectorized};
+
+use super::lanes::in_memory;
+use crate::camera::rays::CameraRays;
+
+/// The depth of a cell that shows no surface.
+pub(crate) const NO_DEPTH: f32 = 1e15;
+
+/// The nearest opaque surfaces, and any see-through ones in front of them.
+pub(crate) struct OcclusionMap {
+    pub layers: Vec<OcclusionLayer>,
+}
+
+pub(crate) struct OcclusionLayer {
+    /// Its pixels are the cells.
+    pub camera: CameraRays,
+    pub size: [usize; 2],
+    /// The depth of each, and the share of the light that reaches it.
+    pub cells: Vec<[f32; 2]>,
+}
+
+/// The plane that touches a surface. It tells whether a neighbouring cell shows the same surface.
+#[derive(Clone, Copy)]
+pub(crate) struct TangentPlane {
+    pub depth: Float,
+    /// How the height over the plane grows for a cell to the right, for a cell down, and with depth.
+    pub slopes: Float3,
+    /// The cells in a unit of length here. Heights are in cells.
+    pub per_length: Float,
+}
+
+impl TangentPlane {
+    pub const NONE: Self = Self {
+        depth: Float::splat(0.0),
+        slopes: Float3::splat([0.0; 3]),
+        per_length: Float::splat(0.0),
+    };
+
+    /// `normal` has unit length.
+    #[inline(always)]
+    pub fn new(camera: &CameraRays, position: Float3, normal: Float3) -> Self {
+        let size = camera.pixel_size(position);
+        let per_length = size.x.abs().recip();
+        let with_depth =
+            if camera.is_parallel { -normal.z } else { normal.dot(position) / -position.z };
+        let slopes =
+            Float3::new(normal.x * size.x * per_length, normal.y * size.y * per_length, with_depth);
+        Self { depth: -position.z, slopes, per_length }
+    }
+
+    /// How far off the plane a point is, given how many cells away it shows, and its depth.
+    #[inline(always)]
+    pub fn distance(&self, offset: Float2, depth: Float) -> Float {
+        /// Seen edge-on, a plane would hold all that lies behind it. So depth counts for a little.
+        const DEPTH_SHARE: f32 = 1.0 / 64.0;
+        let deeper = (depth - self.depth) * self.per_length;
+        self.slopes.dot(offset.extend(deeper)).abs() + deeper.abs() * DEPTH_SHARE
+    }
+}
+
+impl OcclusionMap {
+    /// The share of the ambient light or the environment that reaches `position`.
+    ///
+    /// It is a mean of the nearby cells that show the same surface, so the samples on either side
+    /// of an edge each get their own. Where none is near, it is 1.
+    #[inline(never)]
+    pub(super) fn share_at(&self, position: &Float3, normal: &Float3) -> Float {
+        /// That of a cell which is about 30 cells off the surface.
+        const OPEN_WEIGHT: f32 = 1e-6;
+        vectorized(
+            #[inline(always)]
+            || {
+                let sums = &mut Float2::splat([OPEN_WEIGHT; 2]);
+                let sums = in_memory(sums);
+                for layer in &self.layers {
+                    layer.add_cells(*position, *normal, sums);
+                }
+                (sums.x / sums.y).min(1.0)
+            },
+        )
+    }
+}
+
+impl OcclusionLayer {
+    /// Adds the weighted shares of the nine nearest cells to `sums`, and their weights.
+    #[inline(always)]
+    fn add_cells(&self, position: Float3, normal: Float3, sums: &mut Float2) {
+        let ([width, height], at) = (self.size, self.camera.project(position));
+        let size = Float2::splat([width as f32, height as f32]);
+        let inset = at.min(size - at);
+        if !inset.x.min(inset.y).gt(-1.0).any() {
+            return;
+        }
+        let plane = TangentPlane::new(&self.camera, position, normal);
+        let corner = (at.floor() - 1.0).clamp(0.0, size - 3.0);
+        let first = corner.y.to_uint() * width as u32 + corner.x.to_uint();
+        for (row, column) in (0..9).map(|cell| (cell / 3, cell % 3)) {
+            let cells = &self.cells[row * width + column..];
+            let cell = Float2::from_fn(|lane| cells[first.lane(lane) as usize]);
+            let offset = corner + Float2::splat([column as f32 + 0.5, row as f32 + 0.5]) - at;
+            let tent = (1.5 - offset.abs()).at_least(0.0);
+            let distance = plane.distance(offset, cell.x).min(1e6);
+            let spread = distance * distance + 0.25;
+            let weight = tent.x * tent.y / (spread * spread);
+            *sums += Float2::new(cell.y * weight, weight);
+        }
+    }
+}
