@@ -58,7 +58,9 @@ impl Texels {
     pub fn fitted(format: TextureFormat, opaque: bool, count: usize) -> Result<Self, Error> {
         match (format, opaque) {
             (TextureFormat::Rgba8Srgb, true) => zeroed(count).map(Self::OpaqueColor),
-            (TextureFormat::Rgba8, true) => zeroed(count).map(Self::OpaqueData),
+            (TextureFormat::Rgb8 | TextureFormat::Rgba8, true) => {
+                zeroed(count).map(Self::OpaqueData)
+            }
             (TextureFormat::Rgba8, false) => zeroed(count).map(Self::Translucent),
             _ => Self::general(format, count),
         }
@@ -96,6 +98,9 @@ impl Texels {
             }
             (Self::OpaqueColor(texels), _) => {
                 layout.write(texels, patch, rgba, Packed::srgb_encoder());
+            }
+            (Self::OpaqueData(texels), 3) => {
+                layout.write(texels, patch, bytes.as_chunks::<3>().0, Packed::from_bytes);
             }
             (Self::OpaqueData(texels), _) => layout.write(texels, patch, rgba, Packed::from_bytes),
             (Self::Unorm(texels), 1) => {

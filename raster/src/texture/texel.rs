@@ -197,7 +197,9 @@ impl<const ROOTS: bool> Packed<ROOTS> {
 }
 
 impl Packed<false> {
-    pub fn from_bytes([r, g, b, _]: [u8; 4]) -> Self {
+    /// Takes opaque bytes, with or without alpha.
+    pub fn from_bytes<const N: usize>(pixel: [u8; N]) -> Self {
+        let (r, g, b) = (pixel[0], pixel[1], pixel[2]);
         Self::from_fields([u32::from(r) << 3, u32::from(g) << 3, u32::from(b) << 2])
     }
 }

@@ -62,17 +62,33 @@ impl<'a> Decoder<'a> {
     }
 
     pub fn decode(self) -> Result<Picture, Error> {
+        let (ignores_alpha, image) = (self.ignores_alpha, self.into_image()?);
+        let mut picture =
+            Picture::new([image.width(), image.height()], image.into_rgba8().into_raw());
+        if ignores_alpha {
+            picture.make_opaque();
+        }
+        Ok(picture)
+    }
+
+    pub fn has_alpha(&self) -> bool {
+        self.decoder.color_type().has_alpha()
+    }
+
+    /// Returns three bytes for each pixel, and the size.
+    pub fn decode_rgb(self) -> Result<(Vec<u8>, [u32; 2]), Error> {
+        let image = self.into_image()?;
+        let size = [image.width(), image.height()];
+        Ok((image.into_rgb8().into_raw(), size))
+    }
+
+    fn into_image(self) -> Result<DynamicImage, Error> {
         // The pixels as stored, and one copy to convert or turn them.
         let stored = usize::from(self.decoder.color_type().bytes_per_pixel());
         memory::check(self.decoder.dimensions().into(), stored + stored.max(4))?;
         let mut image = DynamicImage::from_decoder(self.decoder).map_err(undecodable)?;
         image.apply_orientation(self.orientation);
-        let mut picture =
-            Picture::new([image.width(), image.height()], image.into_rgba8().into_raw());
-        if self.ignores_alpha {
-            picture.make_opaque();
-        }
-        Ok(picture)
+        Ok(image)
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError, Weak};
 
 use graver_formats::{Image, Resolver};
-use graver_raster::Texture;
+use graver_raster::{Mipmaps, Texture};
 
 use super::textures::{Role, texture_of};
 use crate::image::decode::Decoder;
@@ -59,6 +59,13 @@ pub(super) fn decode(bytes: &[u8], name: &Path, role: Role) -> Result<Arc<Textur
     let key = |is_clear: bool| IN_USE.hasher.hash_one((content, is_clear.then_some(is_artwork)));
     if let Some(texture) = IN_USE.get(key(false)).or_else(|| IN_USE.get(key(true))) {
         return Ok(texture);
+    }
+    if let Some(format) = role.rgb_format().filter(|_| !decoder.has_alpha()) {
+        let (bytes, [width, height]) = decoder.decode_rgb()?;
+        return Ok(IN_USE.share(
+            key(false),
+            Texture::from_pixels(format, &bytes, width, height, Mipmaps::All)?,
+        ));
     }
     let mut picture = decoder.decode()?;
     let is_clear = picture.pixels().as_chunks::<4>().0.iter().all(|pixel| pixel[3] == 0);

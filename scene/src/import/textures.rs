@@ -1,7 +1,7 @@
 //! Making a texture of a picture, by what its values mean.
 
 use graver_formats::Channel;
-use graver_raster::Texture;
+use graver_raster::{Texture, TextureFormat};
 use nalgebra::Vector3;
 
 use crate::{Error, Picture, memory};
@@ -29,6 +29,15 @@ pub(super) enum Role {
 }
 
 impl Role {
+    /// The format that takes a picture with no alpha as it is, which spares a copy.
+    pub fn rgb_format(self) -> Option<TextureFormat> {
+        match self {
+            Self::Color | Self::Opaque => Some(TextureFormat::Rgb8Srgb),
+            Self::Normal | Self::Data => Some(TextureFormat::Rgb8),
+            _ => None,
+        }
+    }
+
     /// The texel that changes nothing.
     pub fn neutral(self) -> [u8; 4] {
         if matches!(self, Self::Normal | Self::Bump(_)) { [128, 128, 255, 255] } else { [255; 4] }

@@ -52,30 +52,37 @@ impl ModelData {
     fn firsts_of_equals(&self, uvs: &[[f32; 2]]) -> Vec<u32> {
         let mut known = HashMap::with_capacity(uvs.len());
         let first = |vertex: usize| {
-            let ([x, y, z], [i, j, k], [u, v]) = (self.mesh.positions()[vertex], self.normals[vertex], uvs[vertex]);
+            let ([x, y, z], [i, j, k], [u, v]) =
+                (self.mesh.positions()[vertex], self.normals[vertex], uvs[vertex]);
             // Adding zero makes −0 equal to 0.
-            *known.entry([x, y, z, i, j, k, u, v].map(|it| (it + 0.0).to_bits())).or_insert(vertex as u32)
+            *known
+                .entry([x, y, z, i, j, k, u, v].map(|it| (it + 0.0).to_bits()))
+                .or_insert(vertex as u32)
         };
         (0..uvs.len()).map(first).collect()
     }
 
+    /// In `f64`, where the squares of a tiny or a huge triangle stay in range.
     fn contribution(&self, triangle: [u32; 3], uvs: &[[f32; 2]]) -> Contribution {
-        let (points, [uv_a, uv_b, uv_c]) =
+        let ([a, b, c], [uv_a, uv_b, uv_c]) =
             (corners(self.mesh.positions(), triangle), corners(uvs, triangle));
-        let (area, normals) =
-            ((uv_b - uv_a).perp(&(uv_c - uv_a)), corners(&self.normals, triangle));
-        let along_u = (points[1] - points[0]) * (uv_c.y - uv_a.y)
-            - (points[2] - points[0]) * (uv_b.y - uv_a.y);
-        let is_mirrored = area.is_normal().then_some(area < 0.0);
-        let tangents = [0, 1, 2].map(|corner| {
-            let normal = unit_or_zero(normals[corner]);
-            let flattened =
-                |vector: Vector3<f32>| unit_or_zero(vector - normal * normal.dot(&vector));
-            let [next, last] =
-                [1, 2].map(|step| flattened(points[(corner + step) % 3] - points[corner]));
-            flattened(along_u) * (next.dot(&last).clamp(-1.0, 1.0).acos() * area.signum())
-        });
-        Contribution { tangents, is_mirrored }
+        let sides = [(b - a).cast::<f64>(), (c - b).cast(), (a - c).cast()];
+        let area = (uv_b - uv_a).perp(&(uv_c - uv_a));
+        let along_u = sides[0] * f64::from(uv_c.y - uv_a.y) + sides[2] * f64::from(uv_b.y - uv_a.y);
+        let mut tangents = corners(&self.normals, triangle);
+        for (corner, tangent) in tangents.iter_mut().enumerate() {
+            let normal = tangent.cast::<f64>();
+            let dual = normal * normal.norm_squared().recip();
+            let flattened = |vector: Vector3<f64>| vector - dual * normal.dot(&vector);
+            let (next, last, along_u) =
+                (flattened(sides[corner]), flattened(-sides[(corner + 2) % 3]), flattened(along_u));
+            let cosine =
+                (next.dot(&last) / (next.norm_squared() * last.norm_squared()).sqrt()) as f32;
+            let weight = f64::from(cosine.clamp(-1.0, 1.0).acos() * area.signum()) / along_u.norm();
+            *tangent =
+                if weight.is_finite() { (along_u * weight).cast() } else { Vector3::zeros() };
+        }
+        Contribution { tangents, is_mirrored: area.is_normal().then_some(area < 0.0) }
     }
 
     /// A vertex that both plain and mirrored triangles use is split in two.
@@ -107,7 +114,10 @@ impl ModelData {
                     let version =
                         if is_taken { (positions.len() + splits.len()) as u32 } else { *vertex };
                     splits.extend(is_taken.then_some(*vertex));
-                    made.push((version, unit_or_zero(sums[side]).push([1.0, -1.0][side])));
+                    made.push((
+                        version,
+                        sums[side].try_normalize(0.0).unwrap_or_default().push([1.0, -1.0][side]),
+                    ));
                     version
                 });
             }
@@ -121,13 +131,6 @@ impl ModelData {
         self.mesh = Mesh::new(positions, triangles)?;
         Ok(())
     }
-}
-
-/// Scaling first keeps the squares of tiny and huge vectors in range.
-fn unit_or_zero(vector: Vector3<f32>) -> Vector3<f32> {
-    let scaled = vector * vector.amax().recip();
-    let unit = scaled * scaled.norm().recip();
-    if unit.x.is_finite() { unit } else { Vector3::zeros() }
 }
 
 #[cfg(test)]

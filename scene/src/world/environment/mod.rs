@@ -91,6 +91,11 @@ impl Environment {
         self.intensity
     }
 
+    /// The power to which the share of its light that a shadow leaves is raised.
+    pub(crate) fn shadow_power(&self) -> f32 {
+        if self.light.is_none() { studio::SHADOW_POWER } else { 1.0 }
+    }
+
     pub(crate) fn prefiltered(&self) -> Result<Arc<Prefiltered>, Error> {
         static STUDIO: OnceLock<Arc<Prefiltered>> = OnceLock::new();
         if let Some(light) = self.light.as_ref().or(STUDIO.get()) {

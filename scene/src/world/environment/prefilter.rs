@@ -7,9 +7,10 @@
 use std::f32::consts::{PI, TAU};
 
 use graver_raster::{
-    Float, Float2, Float3, LANES, Mipmaps, Sampler, Texture, TextureFormat, Wrap, keep_vectorized,
+    Filter, Float, Float2, Float3, Float4, LANES, Mipmaps, Sampler, Texture, TextureFormat, Wrap,
     vectorized,
 };
+use nalgebra::Vector3;
 
 use super::panorama::Panorama;
 use crate::{Error, memory, threads};
@@ -73,29 +74,51 @@ fn blurred(sources: &[Panorama]) -> Result<Vec<Texture>, Error> {
         let wider = levels.last().filter(|_| level >= WHOLE_LEVELS);
         let lobe = Lobe { alpha: 0.5_f32.powi(level as i32), is_core: wider.is_some() };
         let (width, rows) = (source.width, source.height() + 1);
-        let (planes, mut texels) = (planes(source), vec![[0.0; 4]; width * rows]);
+        let (doubled, mut texels) = (doubled_rows(source), vec![[0.0; 4]; width * rows]);
         threads::for_each_chunk(&mut texels, width, |row, out| {
             let v = row as f32 / source.height() as f32;
-            convolve_row(&planes, &lobe.taps(source, v), wider.map(|it| (it, v)), out);
+            convolve_row(&doubled, &lobe.taps(source, v), out);
+            if let Some(wider) = wider {
+                add_tail(wider, v, out);
+            }
         });
-        let mut texture =
-            Texture::new(TextureFormat::Rgba32Float, width as u32, rows as u32, Mipmaps::None)?;
-        texture.update(texels.as_flattened())?;
-        levels.push(texture);
+        let (format, texels) = (TextureFormat::Rgba32Float, texels.as_flattened());
+        levels.push(Texture::from_pixels(
+            format,
+            texels,
+            width as u32,
+            rows as u32,
+            Mipmaps::None,
+        )?);
     }
     Ok(levels)
 }
 
-/// Each channel apart, with every row twice over, so that a run of texels never has to wrap.
-fn planes(source: &Panorama) -> [Vec<f32>; 3] {
-    [0, 1, 2].map(|channel| {
-        let mut plane = Vec::with_capacity(2 * source.texels.len());
-        for row in source.texels.chunks(source.width) {
-            plane.extend(row.iter().map(|texel| texel[channel]));
-            plane.extend_from_within(plane.len() - row.len()..);
+/// The sine of a row's angle from the pole, and its cosine.
+fn latitude(source: &Panorama, row: usize) -> (f32, f32) {
+    ((row as f32 + 0.5) / source.height() as f32 * PI).sin_cos()
+}
+
+/// Towards the poles texels crowd together, so taps may skip this many and be no farther apart.
+fn stride(source: &Panorama, row: usize) -> usize {
+    (1 << (latitude(source, row).0.recip() as usize).max(1).ilog2()).min(source.width / 8)
+}
+
+/// Every row twice over, so that a run of texels never has to wrap. Each is blurred over its
+/// stride, so that no texel is skipped.
+fn doubled_rows(source: &Panorama) -> Vec<[f32; 3]> {
+    let (width, mut doubled) = (source.width, Vec::with_capacity(2 * source.texels.len()));
+    for index in 0..source.height() {
+        let mut row = source.row(index).to_vec();
+        for step in (0..stride(source, index).ilog2()).map(|power| 1 << power) {
+            let at = |x: usize| Vector3::from(row[x % width]);
+            let blurred = |x| (0.25 * (at(x + step) + at(x + width - step)) + 0.5 * at(x)).into();
+            row = (0..width).map(blurred).collect();
         }
-        plane
-    })
+        doubled.extend_from_slice(&row);
+        doubled.extend_from_slice(&row);
+    }
+    doubled
 }
 
 #[derive(Clone, Copy)]
@@ -105,33 +128,38 @@ struct Lobe {
     is_core: bool,
 }
 
-/// A weight, and where in the planes it applies for a row's first texel.
+/// A weight for two texels, as far to the left as to the right.
 struct Tap {
-    start: usize,
+    /// Where they lie in the doubled rows, for a row's first texel.
+    starts: [usize; 2],
     weight: f32,
 }
 
 impl Lobe {
-    /// The weights for the row at `v`. They add up to 1.
+    /// The weights for the row at `v`. Counted twice, they add up to 1.
     fn taps(self, source: &Panorama, v: f32) -> Vec<Tap> {
-        let (width, height) = (source.width, source.height());
+        let width = source.width;
         let least_cosine = if self.is_core { (CORE_RADIUS * self.alpha).cos() } else { 0.0 };
         let at_edge = if self.is_core { self.weight(least_cosine) } else { 0.0 };
-        let turns: Vec<_> =
-            (0..=width / 2).map(|it| (TAU * it as f32 / width as f32).cos()).collect();
         let ((own_radius, own_y), mut taps) = ((v * PI).sin_cos(), Vec::new());
-        for row in 0..height {
-            let (radius, y) = ((row as f32 + 0.5) / height as f32 * PI).sin_cos();
-            let cosines = turns.iter().map(|turn| own_y * y + own_radius * radius * turn);
-            for (step, cosine) in cosines.take_while(|&it| it > least_cosine).enumerate() {
-                let weight = (self.weight(cosine) - at_edge).max(0.0) * radius;
-                taps.push(Tap { start: 2 * width * row + step, weight });
-                if step != 0 && step != width / 2 {
-                    taps.push(Tap { start: 2 * width * row + width - step, weight });
+        for row in 0..source.height() {
+            let ((radius, y), stride) = (latitude(source, row), stride(source, row));
+            for step in (0..=width / 2).step_by(stride) {
+                let cosine =
+                    own_y * y + own_radius * radius * (TAU * step as f32 / width as f32).cos();
+                if cosine <= least_cosine {
+                    break;
                 }
+                // Straight ahead and straight behind, the two texels are one.
+                let area = radius * stride as f32 * if step % (width / 2) == 0 { 0.5 } else { 1.0 };
+                let weight = (self.weight(cosine) - at_edge).max(0.0) * area;
+                taps.push(Tap {
+                    starts: [step, width - step].map(|it| 2 * width * row + it),
+                    weight,
+                });
             }
         }
-        let per_total = taps.iter().map(|tap| tap.weight).sum::<f32>().recip();
+        let per_total = 0.5 / taps.iter().map(|tap| tap.weight).sum::<f32>();
         taps.iter_mut().for_each(|tap| tap.weight *= per_total);
         taps
     }
@@ -147,41 +175,34 @@ impl Lobe {
     }
 }
 
-/// `wider` is the level that gives the tail, and the row's `v`.
-fn convolve_row(
-    planes: &[Vec<f32>; 3],
-    taps: &[Tap],
-    wider: Option<(&Texture, f32)>,
-    out: &mut [[f32; 4]],
-) {
-    let width = out.len() as f32;
+fn convolve_row(doubled: &[[f32; 3]], taps: &[Tap], out: &mut [[f32; 4]]) {
+    let mut sums = vec![[0.0; 3]; out.len()];
     vectorized(
         #[inline(always)]
         || {
-            for (run, texels) in out.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
-                let (left, mut sum) = (run * LANES, Float3::splat([0.0; 3]));
-                for &Tap { start, weight } in taps {
-                    let at = start + left;
-                    let [red, green, blue] = planes;
-                    sum += Float3::new(load(red, at), load(green, at), load(blue, at)) * weight;
-                    keep_vectorized(&mut sum);
+            for &Tap { starts: [right, left], weight } in taps {
+                let pairs =
+                    doubled[right..].as_flattened().iter().zip(doubled[left..].as_flattened());
+                for (sum, (right, left)) in sums.as_flattened_mut().iter_mut().zip(pairs) {
+                    *sum += (right + left) * weight;
                 }
-                if let Some((level, v)) = wider {
-                    let u = (Float::from_fn(|lane| lane as f32) + (left as f32 + 0.5)) / width;
-                    sum = sum.lerp(Prefiltered::sample(level, Float2::new(u, v)), TAIL_SHARE);
-                }
-                *texels = std::array::from_fn(|lane| {
-                    [sum.x.lane(lane), sum.y.lane(lane), sum.z.lane(lane), 1.0]
-                });
             }
         },
     );
+    for (texel, [red, green, blue]) in out.iter_mut().zip(sums) {
+        *texel = [red, green, blue, 1.0];
+    }
 }
 
-#[inline(always)]
-fn load(plane: &[f32], start: usize) -> Float {
-    let run = &plane[start..start + LANES];
-    Float::from_fn(|lane| run[lane])
+/// Mixes the `wider` level into the row of cores at `v`.
+fn add_tail(wider: &Texture, v: f32, row: &mut [[f32; 4]]) {
+    let width = row.len() as f32;
+    for (run, texels) in row.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
+        let u = Float::from_fn(|lane| (run * LANES + lane) as f32 + 0.5) / width;
+        let tail = Prefiltered::sample(wider, Float2::new(u, v)).extend(1.0);
+        let mixed = Float4::from_fn(|lane| texels[lane]).lerp(tail, TAIL_SHARE);
+        *texels = std::array::from_fn(|lane| mixed.lane(lane));
+    }
 }
 
 impl Prefiltered {
@@ -192,8 +213,6 @@ impl Prefiltered {
     pub fn sample(level: &Texture, uv: Float2) -> Float3 {
         let per_row = (level.height() as f32).recip();
         let uv = Float2::new(uv.x, uv.y * (1.0 - per_row) + 0.5 * per_row);
-        level
-            .sample_level(Self::SAMPLER.with_filter(graver_raster::Filter::Bilinear), uv, 0.0)
-            .xyz()
+        level.sample_level(Self::SAMPLER.with_filter(Filter::Bilinear), uv, 0.0).xyz()
     }
 }

@@ -11,6 +11,8 @@ use super::panorama::{Panorama, direction_at};
 use crate::threads;
 
 const WIDTH: usize = 512;
+/// The studio's shadows are deepened by this power, so that a shallow cut shows from straight above.
+pub(super) const SHADOW_POWER: f32 = 1.6;
 
 /// A glowing rectangle that faces the middle of the room. Its angles are in degrees.
 struct SoftBox {
@@ -25,29 +27,29 @@ struct SoftBox {
 const SOFT_BOXES: [SoftBox; 6] = [
     // The key, above and to the left of the eye.
     SoftBox {
-        azimuth: -18.0,
-        elevation: 42.0,
-        half_size: [17.0, 14.0],
-        radiance: [9.0, 8.75, 8.3],
+        azimuth: -30.0,
+        elevation: 45.0,
+        half_size: [16.0, 13.0],
+        radiance: [11.8, 11.6, 11.2],
     },
     // The fill, low on the right.
     SoftBox {
-        azimuth: 92.0,
+        azimuth: 66.0,
         elevation: 12.0,
-        half_size: [15.0, 22.0],
-        radiance: [1.05, 1.12, 1.25],
+        half_size: [22.0, 20.0],
+        radiance: [1.75, 1.82, 1.95],
     },
     // Two strips for the outline.
-    SoftBox { azimuth: 165.0, elevation: 18.0, half_size: [6.0, 30.0], radiance: [4.6, 4.75, 5.0] },
-    SoftBox { azimuth: -100.0, elevation: 14.0, half_size: [6.0, 28.0], radiance: [3.6, 3.6, 3.6] },
+    SoftBox { azimuth: 168.0, elevation: 16.0, half_size: [7.0, 28.0], radiance: [5.0, 5.15, 5.4] },
+    SoftBox { azimuth: -108.0, elevation: 14.0, half_size: [7.0, 26.0], radiance: [3.8, 3.8, 3.8] },
     // What flat tops mirror, from the default view and from above.
     SoftBox {
         azimuth: 215.0,
-        elevation: 34.0,
-        half_size: [26.0, 15.0],
-        radiance: [0.7, 0.7, 0.72],
+        elevation: 28.0,
+        half_size: [26.0, 13.0],
+        radiance: [0.8, 0.8, 0.82],
     },
-    SoftBox { azimuth: 180.0, elevation: 82.0, half_size: [22.0, 18.0], radiance: [0.6, 0.6, 0.6] },
+    SoftBox { azimuth: 180.0, elevation: 86.0, half_size: [17.0, 14.0], radiance: [0.6, 0.6, 0.6] },
 ];
 
 pub(super) fn panorama() -> Panorama {
@@ -79,8 +81,8 @@ pub(super) fn panorama() -> Panorama {
 /// Dim walls that lighten upwards, and a floor that is brightest on the side of the key.
 #[inline(always)]
 fn room(direction: Float3) -> Float {
-    let walls = 0.10 + 0.16 * direction.y.max(0.0);
-    let floor = 0.27 + 0.12 * (direction.z * 0.9 - direction.x * 0.4) + 0.08 * direction.y;
+    let walls = 0.15 + 0.12 * direction.y.max(0.0);
+    let floor = 0.40 + 0.16 * (direction.z * 0.9 - direction.x * 0.4) + 0.12 * direction.y;
     floor.lerp(walls, direction.y.smoothstep(-0.22, 0.04))
 }
 

@@ -18,12 +18,13 @@ use crate::{Error, memory, threads};
 const CELLS_ACROSS: f32 = 384.0;
 const ROUNDS: f32 = 2.0;
 /// The distances over which the shadow fades, as shares of the scene's diagonal.
-const REACH: [f32; 2] = [0.05, 0.55];
-/// The share of the light that the darkest shadow takes. On a clear background its alpha is then
-/// under ½, so a GIF shows none of it, rather than a black blot.
-const OPACITY: f32 = 0.76;
+const REACH: [f32; 2] = [0.04, 0.55];
+/// The share of the light that the darkest shadow takes.
+const OPACITY: f32 = 0.9;
+/// Shadows fainter than about this are faded further, or they would grey the whole picture.
+const FAINT: f32 = 0.1;
 /// It fades out over this share of the picture at each side, so that it never ends in a hard line.
-const BORDER: f32 = 0.07;
+const BORDER: f32 = 0.09;
 
 pub(in crate::render) fn shadow(
     whole: &Frame<'_>,
@@ -58,6 +59,7 @@ pub(in crate::render) fn shadow(
                 Float2::new(Float::from_fn(|lane| (run * LANES + lane) as f32), y as f32) + 0.5;
             let fade = ((at.min(size - at) - 0.5) * per_border).smoothstep(0.0, 1.0);
             let blocked = 1.0 - filter::share(sums.load((run * LANES) as isize, y as isize));
+            let blocked = blocked * blocked * (1.0 + FAINT) / (blocked + FAINT);
             let share = 1.0 - blocked * (fade.x * fade.y * OPACITY);
             *shares = std::array::from_fn(|lane| share.lane(lane));
         }

@@ -64,7 +64,7 @@ impl Sampler {
                         if !lanes.any() {
                             continue;
                         }
-                        let reach = bundle.reach * (far - near) + near;
+                        let reach = bundle.reach * bundle.reach * (far - near) + near;
                         let rays = RayPacket {
                             origin: start.origin,
                             direction,

@@ -17,7 +17,7 @@ use crate::render::cast::trace::{Candidates, Tracer};
 use crate::render::frame::Frame;
 use crate::shade::lanes::unit_or;
 use crate::shade::occlusion::{NO_DEPTH, OcclusionLayer, OcclusionMap, TangentPlane};
-use crate::{Error, memory, threads};
+use crate::{Environment, Error, memory, threads};
 
 /// A larger picture has cells of several pixels, which bounds the time and the memory.
 const MOST_CELLS: f32 = 2_100_000.0;
@@ -25,7 +25,7 @@ const MOST_CELLS: f32 = 2_100_000.0;
 const AMBIENT_REACH: f32 = 0.3;
 /// The same for an environment's shadows, which fade between the two. With no end to them, a room
 /// would be black inside.
-const SHADOW_REACH: [f32; 2] = [0.15, 0.45];
+const SHADOW_REACH: [f32; 2] = [0.12, 0.6];
 
 /// With a `floor`, that shades what is near it.
 pub(in crate::render) fn map(
@@ -76,6 +76,7 @@ fn layer(
     tracer.finish()?;
 
     let sums = filter::smooth(sums, Some(&guides), frame.size)?;
+    let power = whole.scene.environment.as_ref().map_or(1.0, Environment::shadow_power);
     let mut cells: Vec<[f32; 2]> = memory::zeroed(frame.size, 1)?;
     threads::for_each_chunk(&mut cells, width, |y, row| {
         for (run, cells) in row.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
@@ -83,7 +84,7 @@ fn layer(
             let [depth, .., per_length] = guides.load(x, y);
             let cell = Float2::new(
                 per_length.gt(0.0).pick(depth, NO_DEPTH),
-                filter::share(sums.load(x, y)),
+                filter::share(sums.load(x, y)).powf(power),
             );
             *cells = std::array::from_fn(|lane| cell.lane(lane));
         }
