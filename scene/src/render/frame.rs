@@ -43,6 +43,8 @@ pub(crate) struct Frame<'a> {
     pub backdrop: Backdrop,
     /// Whether the film and the lighting allow Phong's short path.
     pub is_plain: bool,
+    /// Whether this is the picture of what shows through transmissive surfaces, which omits them.
+    pub is_behind_glass: bool,
     pub camera: CameraRays,
     pub size: [u32; 2],
     /// The shorter side of the whole picture, of which this may be a part.
@@ -92,6 +94,7 @@ impl<'a> Frame<'a> {
             lighting: Lighting::new(scene, &view_from_rig, &view_from_world, unit),
             backdrop: Backdrop::plain(scene.background),
             is_plain: false,
+            is_behind_glass: false,
             shorter_side: view.size()[0].min(view.size()[1]) as f32,
             rig_from_view,
             up: view.up,
@@ -112,10 +115,9 @@ impl<'a> Frame<'a> {
         Self { film, is_plain: film.is_plain() && self.lighting.is_plain(), ..self }
     }
 
-    /// Whether a material is left out, because this is the picture of what shows through it.
     #[inline]
     pub fn omits(&self, material: &PreparedMaterial) -> bool {
-        material.is_transmissive() && self.lighting.behind.is_none() && !self.lighting.is_off
+        self.is_behind_glass && material.is_transmissive()
     }
 
     pub fn instance(&self, object: u32) -> Result<Instance<'a>, Error> {

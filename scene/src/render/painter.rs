@@ -82,10 +82,10 @@ impl Painter<'_> {
         // The background's colour is not exposed, but what shows through the glass will be.
         frame.backdrop.color[..3].iter_mut().for_each(|value| *value /= gain);
 
-        let (frame, [width, height]) = (frame.clone().with_film(Film::BOUNDED), frame.size);
+        let frame = Frame { is_behind_glass: true, ..frame }.with_film(Film::BOUNDED);
         let mut pixels: Vec<[f32; 4]> = memory::zeroed(frame.size, 1)?;
         self.draw(&frame, false, &mut pixels)?;
-        let picture = Texture::float(&pixels, width, height)?;
+        let picture = Texture::float(&pixels, frame.size[0], frame.size[1])?;
         Ok(Some(Behind { camera: frame.camera, picture, widest_blur: widest_blur / scale }))
     }
 

@@ -22,7 +22,7 @@ pub(crate) struct Lighting {
     /// It takes the place of `ambient`.
     pub environment: Option<ViewEnvironment>,
     pub occlusion: Option<Arc<OcclusionMap>>,
-    /// What shows through transmissive surfaces. While that is being drawn, they are left out.
+    /// What shows through transmissive surfaces.
     pub behind: Option<Arc<Behind>>,
     pub is_off: bool,
 }

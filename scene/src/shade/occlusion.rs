@@ -51,12 +51,13 @@ impl TangentPlane {
     }
 
     /// How far off the plane a point is, given how many cells away it shows, and its depth.
+    ///
+    /// The difference in depth is added, times `depth_share`. That matters only edge-on, where the
+    /// plane would hold all that lies behind it, and where a gentle curve soon leaves it.
     #[inline(always)]
-    pub fn distance(&self, offset: Float2, depth: Float) -> Float {
-        /// Seen edge-on, a plane would hold all that lies behind it. So depth counts for a little.
-        const DEPTH_SHARE: f32 = 1.0 / 64.0;
+    pub fn distance(&self, offset: Float2, depth: Float, depth_share: f32) -> Float {
         let deeper = (depth - self.depth) * self.per_length;
-        self.slopes.dot(offset.extend(deeper)).abs() + deeper.abs() * DEPTH_SHARE
+        self.slopes.dot(offset.extend(deeper)).abs() + deeper.abs() * depth_share
     }
 }
 
@@ -87,6 +88,7 @@ impl OcclusionLayer {
     /// Adds the weighted shares of the nine nearest cells to `sums`, and their weights.
     #[inline(always)]
     fn add_cells(&self, position: Float3, normal: Float3, sums: &mut Float2) {
+        const DEPTH_SHARE: f32 = 1.0 / 64.0;
         let ([width, height], at) = (self.size, self.camera.project(position));
         let size = Float2::splat([width as f32, height as f32]);
         let inset = at.min(size - at);
@@ -101,7 +103,7 @@ impl OcclusionLayer {
             let cell = Float2::from_fn(|lane| cells[first.lane(lane) as usize]);
             let offset = corner + Float2::splat([column as f32 + 0.5, row as f32 + 0.5]) - at;
             let tent = (1.5 - offset.abs()).at_least(0.0);
-            let distance = plane.distance(offset, cell.x).min(1e6);
+            let distance = plane.distance(offset, cell.x, DEPTH_SHARE).min(1e6);
             let spread = distance * distance + 0.25;
             let weight = tent.x * tent.y / (spread * spread);
             *sums += Float2::new(cell.y * weight, weight);

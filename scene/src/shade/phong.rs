@@ -3,25 +3,26 @@
 use graver_raster::{Float, Float3};
 
 use super::lanes::in_memory;
-use super::lights::{LightVisibility, Lighting};
+use super::lights::Lighting;
 use super::surface::ShadingPoint;
 use crate::Material;
 
-/// Returns the light that is reflected to the eye, premultiplied. With no `visibility`, all of
-/// every light arrives.
+/// Returns the light that is reflected to the eye, premultiplied. The shares are those of the
+/// ambient light and of each other that arrive. `None` is all of it.
 #[inline(always)]
 pub(super) fn reflected(
     point: &ShadingPoint,
     material: &Material,
     lighting: &Lighting,
-    visibility: Option<&LightVisibility<'_>>,
+    ambient_share: Option<Float>,
+    shares: Option<&[Float]>,
 ) -> Float3 {
     let ShadingPoint { position, normal, to_eye, .. } = *point;
     let (is_glossy, shininess) = (material.specular.rgb != [0.0; 3], material.shininess);
     let mut sums = [Float3::splat(lighting.ambient), Float3::splat([0.0; 3])];
     let [diffuse, highlight] = in_memory(&mut sums);
-    if let Some(visibility) = visibility {
-        *diffuse *= visibility.ambient;
+    if let Some(share) = ambient_share {
+        *diffuse *= share;
     }
     // R·V equals L·(V reflected), which needs one reflection for all the lights.
     let mirrored_eye = normal * (normal.dot(to_eye) * 2.0) - to_eye;
@@ -29,8 +30,8 @@ pub(super) fn reflected(
         let to_light = light.direction_from(position);
         let facing = normal.dot(to_light);
         let mut color = Float3::splat(light.color);
-        if let Some(visibility) = visibility {
-            color *= lighting.share(index, position, visibility);
+        if let Some(shares) = shares {
+            color *= shares[index];
         }
         *diffuse += color * facing.max(0.0);
         if is_glossy {

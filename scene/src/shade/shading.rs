@@ -61,7 +61,14 @@ impl Shading<'_> {
                 };
                 let (visibility, coverage) = (LightVisibility { shadows, ambient }, point.base.w);
                 if !self.is_physical() {
-                    return Shaded { light: self.phong(&point, Some(&visibility)), coverage };
+                    let mut shares = Vec::with_capacity(self.lighting.lights.len());
+                    for index in 0..self.lighting.lights.len() {
+                        shares.push(self.lighting.share(index, point.position, &visibility));
+                    }
+                    return Shaded {
+                        light: self.phong(&point, Some(ambient), Some(&shares)),
+                        coverage,
+                    };
                 }
                 let source = &*self.material.source;
                 let mut parameters = Parameters::new(self.material, normal);
@@ -92,15 +99,19 @@ impl Shading<'_> {
         coords: Option<&TexCoords<'_>>,
         shadows: Option<&[Float]>,
     ) -> Float4 {
-        let visibility = shadows.map(|_| LightVisibility { shadows, ambient: Float::splat(1.0) });
-        self.phong(&self.point(surface, coords), visibility.as_ref())
+        self.phong(&self.point(surface, coords), None, shadows)
     }
 
     #[inline(always)]
-    fn phong(&self, point: &ShadingPoint, visibility: Option<&LightVisibility<'_>>) -> Float4 {
+    fn phong(
+        &self,
+        point: &ShadingPoint,
+        ambient: Option<Float>,
+        shares: Option<&[Float]>,
+    ) -> Float4 {
         let mut light = point.emissive * point.base.w;
         if self.is_lit() {
-            light += phong::reflected(point, &self.material.source, self.lighting, visibility);
+            light += phong::reflected(point, &self.material.source, self.lighting, ambient, shares);
         } else {
             light += point.base.xyz();
         }

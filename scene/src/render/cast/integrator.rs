@@ -8,6 +8,7 @@ use super::packet::RayPacket;
 use super::shadows::Shadows;
 use super::trace::{Candidates, Tracer};
 use crate::shade::lanes::in_memory;
+use crate::shade::shading::Shading;
 use crate::shade::surface::{Shaded, Surface, TexCoords};
 
 /// The most see-through surfaces that one ray passes.
@@ -59,8 +60,9 @@ impl<'a> Integrator<'a> {
             let mut waiting = t.is_finite();
             while let Some(group) = Group::next(self.tracer, &hits, waiting) {
                 waiting &= !group.lanes;
-                if !frame.omits(frame.prepared.materials.get(group.instance.index, group.part)) {
-                    let (shaded, left) = (self.shade(&group, position), 1.0 - *coverage);
+                let shading = frame.shading(group.instance, group.part);
+                if !frame.omits(shading.material) {
+                    let (shaded, left) = (self.shade(&group, &shading, position), 1.0 - *coverage);
                     *light = group.lanes.select(*light + shaded.light * left, *light);
                     *coverage = group.lanes.select(*coverage + shaded.coverage * left, *coverage);
                 }
@@ -79,9 +81,8 @@ impl<'a> Integrator<'a> {
 
     /// Returns the recorded light, and how much the surface hides.
     #[inline(always)]
-    fn shade(&mut self, group: &Group<'_>, position: Float3) -> Shaded {
+    fn shade(&mut self, group: &Group<'_>, shading: &Shading<'_>, position: Float3) -> Shaded {
         let frame = self.tracer.frame;
-        let shading = frame.shading(group.instance, group.part);
         let surface = Surface {
             position: group.lanes.select(position, Float3::splat([0.0, 0.0, -1.0])),
             normal: group.normal(),

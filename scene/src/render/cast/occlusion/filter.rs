@@ -20,6 +20,8 @@ const PAIRS: [([isize; 2], f32); 4] =
     [([1, 0], 0.5), ([0, 1], 0.5), ([1, 1], 0.25), ([1, -1], 0.25)];
 /// Two cells show one surface if each is within this share of their distance from the other's plane.
 const FLATNESS: [f32; 2] = [0.3, 0.6];
+/// They may be farther off by this share of their difference in depth, as on a curve seen edge-on.
+const CURVE: f32 = 0.08;
 
 #[inline(always)]
 pub(super) fn to_guide(plane: &TangentPlane) -> [Float; 5] {
@@ -35,9 +37,11 @@ fn from_guide([depth, x, y, z, per_length]: [Float; 5]) -> TangentPlane {
 #[inline(always)]
 pub(super) fn likeness(own: &TangentPlane, other: &TangentPlane, [x, y]: [f32; 2]) -> Float {
     let (offset, length) = (Float2::splat([x, y]), (x * x + y * y).sqrt());
-    let distance = own.distance(offset, other.depth).max(other.distance(-offset, own.depth));
+    let distance =
+        own.distance(offset, other.depth, -CURVE).max(other.distance(-offset, own.depth, -CURVE));
     let [flat, steep] = FLATNESS;
-    ((steep * length - distance) * ((steep - flat) * length).recip()).saturate()
+    let share = ((steep * length - distance) * ((steep - flat) * length).recip()).saturate();
+    own.per_length.min(other.per_length).gt(0.0).pick(share, 0.0)
 }
 
 /// The share of the light that arrives. Where no ray was cast, it is all of it.
@@ -104,7 +108,7 @@ impl Pass<'_> {
                 let offset = [right as f32, down as f32];
                 let forward = likeness(own, &from_guide(guides.load(x + right, y + down)), offset);
                 let backward = likeness(&from_guide(guides.load(x - right, y - down)), own, offset);
-                weights *= Float2::new(forward, backward) * own.per_length.gt(0.0).pick(1.0, 0.0);
+                weights *= Float2::new(forward, backward);
             }
             if self.most_bend.is_finite() {
                 // An even slope has no bend. A neighbour on another surface counts as level.

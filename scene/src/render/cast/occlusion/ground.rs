@@ -6,7 +6,7 @@ use graver_raster::{Float, Float2, Float3, LANES, Texture, vectorized};
 use super::filter::{self, Sums};
 use super::floor::Floor;
 use super::grid::{Band, OF_PLACE, TILE, centers};
-use super::sampler::Sampler;
+use super::sampler::{Sampler, Start};
 use super::sky::Sky;
 use crate::render::backdrop::GroundShadow;
 use crate::render::cast::shadows::RayOrigin;
@@ -16,7 +16,6 @@ use crate::{Error, memory, threads};
 
 /// About this many cells lie across the picture. The shadow is soft, so it needs no more.
 const CELLS_ACROSS: f32 = 384.0;
-const ROUNDS: f32 = 2.0;
 /// The distances over which the shadow fades, as shares of the scene's diagonal.
 const REACH: [f32; 2] = [0.04, 0.55];
 /// The share of the light that the darkest shadow takes.
@@ -81,29 +80,31 @@ impl Ground<'_> {
     fn sample_tile(&self, corner: [usize; 2], band: &mut Band<'_, 2>) {
         let (frame, up) = (self.tracer.frame, Float3::splat(self.floor.up.into()));
         let [min, max] = [self.bounds.min(), self.bounds.max()].map(|it| Float3::splat(it.into()));
-        // Where no ray is cast, the light is that of a usual open cell.
-        let open = Float2::splat([2.0; 2]);
-        let mut sums = [open; LANES];
+        let mut starts = [Start::NONE; LANES];
         vectorized(
             #[inline(always)]
             || {
-                for (place, sums) in sums.iter_mut().enumerate() {
+                for (place, start) in starts.iter_mut().enumerate() {
                     let [x, y] = centers(corner, place, OF_PLACE);
                     let [eye, direction] = frame.camera.through(x, y);
                     let origin = eye + direction * self.floor.distance_along(eye, direction);
-                    let lanes =
-                        (min - origin).max(origin - max).at_least(0.0).length().lt(self.reach)
-                            & origin.z.is_finite();
-                    if lanes.any() {
-                        let start = RayOrigin { origin, normal: up, lanes };
-                        *sums = lanes.select(
-                            self.sampler.sums(self.tracer, place, &start, &up, &ROUNDS.into()),
-                            open,
-                        );
-                    }
+                    let is_near =
+                        (min - origin).max(origin - max).at_least(0.0).length().lt(self.reach);
+                    *start = Start {
+                        rays: RayOrigin {
+                            origin,
+                            normal: up,
+                            lanes: is_near & origin.z.is_finite(),
+                        },
+                        flat: up,
+                    };
                 }
             },
         );
-        band.store_tile(corner[0], |place| [sums[place].x, sums[place].y]);
+        // Where no ray is cast, the ratio is 1.
+        if starts.iter().any(|start| start.rays.lanes.any()) {
+            let sums = self.sampler.sample_tile(self.tracer, &starts, &[Float::splat(1.0); LANES]);
+            band.store_tile(corner[0], |place| [sums[place].x, sums[place].y]);
+        }
     }
 }

@@ -6,7 +6,7 @@ use super::directions::MOST_ROUNDS;
 use super::filter::{self, Guides, Sums};
 use super::floor::Floor;
 use super::grid::{Band, OF_BLOCK, TILE, centers};
-use super::sampler::{Sampler, usual_rounds};
+use super::sampler::{Sampler, Start, usual_rounds};
 use super::sky::Sky;
 use crate::prepare::materials::PreparedMaterial;
 use crate::render::cast::group::Group;
@@ -107,34 +107,39 @@ struct Surfaces<'a> {
 /// What a cell on each lane shows.
 #[derive(Clone, Copy)]
 struct Cells {
-    start: RayOrigin,
+    start: Start,
     position: Float3,
-    flat: Float3,
 }
 
 impl Cells {
-    #[inline(always)]
-    fn none() -> Self {
-        let ahead = Float3::splat([0.0, 0.0, -1.0]);
-        Self {
-            start: RayOrigin { origin: ahead, normal: -ahead, lanes: Mask::splat(false) },
-            position: ahead,
-            flat: -ahead,
-        }
-    }
+    const NONE: Self = Self { start: Start::NONE, position: Start::NONE.rays.origin };
 
     /// The cell at one place of each block.
     #[inline(always)]
     fn at(place: usize, blocks: &[Self; LANES]) -> Self {
         let gather =
             |of: fn(&Self) -> &Float3| Float3::from_fn(|block| of(&blocks[block]).lane(place));
-        let lanes = Mask::from_fn(|block| blocks[block].start.lanes.lane(place));
-        let start = RayOrigin {
-            origin: gather(|it| &it.start.origin),
-            normal: gather(|it| &it.start.normal),
-            lanes,
+        let rays = RayOrigin {
+            origin: gather(|it| &it.start.rays.origin),
+            normal: gather(|it| &it.start.rays.normal),
+            lanes: Mask::from_fn(|block| blocks[block].start.rays.lanes.lane(place)),
         };
-        Self { start, position: gather(|it| &it.position), flat: gather(|it| &it.flat) }
+        Self {
+            start: Start { rays, flat: gather(|it| &it.start.flat) },
+            position: gather(|it| &it.position),
+        }
+    }
+
+    /// Takes the lanes of a group, whose hits lie at `position`.
+    #[inline(always)]
+    fn keep(&mut self, group: &Group<'_>, position: Float3) {
+        let (Start { rays, flat }, normal, lanes) = (&mut self.start, group.normal(), group.lanes);
+        *flat = lanes.select(unit_or(group.flat_normal(normal), *flat), *flat);
+        let own = group.ray_origin(position, *flat, unit_or(normal, *flat));
+        rays.origin = lanes.select(own.origin, rays.origin);
+        rays.normal = lanes.select(own.normal, rays.normal);
+        rays.lanes |= lanes;
+        self.position = lanes.select(position, self.position);
     }
 }
 
@@ -143,27 +148,27 @@ impl Surfaces<'_> {
     /// head the same way.
     fn sample_tile(&self, corner: [usize; 2], guides: &mut Band<'_, 5>, sums: &mut Band<'_, 2>) {
         let Some(blocks) = self.blocks(corner) else { return };
-        let places: [_; LANES] = std::array::from_fn(|place| Cells::at(place, &blocks));
-        let (mut planes, mut found) =
-            ([TangentPlane::NONE; LANES], [Float2::splat([0.0; 2]); LANES]);
+        let (mut starts, mut planes) = ([Start::NONE; LANES], [TangentPlane::NONE; LANES]);
+        let mut rounds = [Float::splat(1.0); LANES];
         vectorized(
             #[inline(always)]
             || {
-                for (plane, Cells { start, position, .. }) in planes.iter_mut().zip(&places) {
-                    *plane = TangentPlane::new(&self.tracer.frame.camera, *position, start.normal);
-                    plane.per_length = start.lanes.pick(plane.per_length, 0.0);
+                for place in 0..LANES {
+                    let Cells { start, position } = Cells::at(place, &blocks);
+                    let plane =
+                        TangentPlane::new(&self.tracer.frame.camera, position, start.rays.normal);
+                    planes[place] = TangentPlane {
+                        per_length: start.rays.lanes.pick(plane.per_length, 0.0),
+                        ..plane
+                    };
+                    starts[place] = start;
                 }
-                for (place, Cells { start, flat, .. }) in places.iter().enumerate() {
-                    found[place] = self.sampler.sums(
-                        self.tracer,
-                        place,
-                        start,
-                        flat,
-                        &self.rounds(place, &planes),
-                    );
+                for (place, rounds) in rounds.iter_mut().enumerate() {
+                    *rounds = self.rounds(place, &planes);
                 }
             },
         );
+        let found = self.sampler.sample_tile(self.tracer, &starts, &rounds);
         guides.store_tile(corner[0], |place| filter::to_guide(&planes[place]));
         sums.store_tile(corner[0], |place| [found[place].x, found[place].y]);
     }
@@ -177,8 +182,7 @@ impl Surfaces<'_> {
         for (other, plane) in planes.iter().enumerate().filter(|it| it.0 != place) {
             let offset =
                 [(other % 4) as f32 - (place % 4) as f32, (other / 4) as f32 - (place / 4) as f32];
-            alike +=
-                plane.per_length.gt(0.0).pick(filter::likeness(&planes[place], plane, offset), 0.0);
+            alike += filter::likeness(&planes[place], plane, offset);
         }
         ((ENOUGH / alike).max(1.0) * self.rounds).round().min(MOST_ROUNDS as f32)
     }
@@ -205,8 +209,8 @@ impl Surfaces<'_> {
                             .get(group.instance.index, group.part);
                         if material.is_glassy() == self.is_glassy {
                             let blocks =
-                                blocks.get_or_insert_with(|| Box::new([Cells::none(); LANES]));
-                            keep(&group, position, &mut blocks[block]);
+                                blocks.get_or_insert_with(|| Box::new([Cells::NONE; LANES]));
+                            blocks[block].keep(&group, position);
                         }
                     }
                 }
@@ -225,16 +229,4 @@ impl Surfaces<'_> {
         };
         self.tracer.closest_where(rays, Candidates::All, counts)
     }
-}
-
-#[inline(always)]
-fn keep(group: &Group<'_>, position: Float3, cells: &mut Cells) {
-    let (normal, lanes) = (group.normal(), group.lanes);
-    let flat = unit_or(group.flat_normal(normal), cells.flat);
-    let start = group.ray_origin(position, flat, unit_or(normal, flat));
-    cells.start.origin = lanes.select(start.origin, cells.start.origin);
-    cells.start.normal = lanes.select(start.normal, cells.start.normal);
-    cells.start.lanes |= lanes;
-    cells.position = lanes.select(position, cells.position);
-    cells.flat = lanes.select(flat, cells.flat);
 }
