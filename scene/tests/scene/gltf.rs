@@ -1,7 +1,7 @@
 //! What glTF asks of a renderer, in both of ours.
 
 use graver_scene::objparse::MemoryResolver;
-use graver_scene::{Color, Document, Format, Importer, Input, Method, Pass, Picture};
+use graver_scene::{Color, Document, Format, Importer, Input, Method, Pass, Picture, ToneMapping};
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -65,7 +65,12 @@ fn open(gltf: &Value, importer: Importer<'_>) -> Result<Document, graver_scene::
 
 fn pictures(gltf: &Value) -> [Picture; 2] {
     let scene = open(gltf, Importer::default()).unwrap().scene;
-    [Method::Raster, Method::Ray].map(|method| draw(method, &scene, &front_view(2.0, 32)))
+    [Method::Raster, Method::Ray].map(|method| {
+        renderer(method)
+            .with_tone_mapping(ToneMapping::None)
+            .render(&scene, &front_view(2.0, 32))
+            .unwrap()
+    })
 }
 
 #[track_caller]
@@ -245,4 +250,42 @@ fn sides_that_are_closed_only_together_have_a_volume() {
         text.as_bytes(),
     ));
     assert_eq!(summary.unwrap().volume, Some(8.0));
+}
+
+#[test]
+fn lights_have_their_units_and_turn_with_the_model() {
+    let matte = json!({"pbrMetallicRoughness": {"metallicFactor": 0}, "extensions": {"KHR_materials_specular": {"specularFactor": 0}}});
+    // The light's node is tilted by 60° and scaled, which moves it and leaves it as strong.
+    let (sine, cosine) = 30_f64.to_radians().sin_cos();
+    for (source, lux) in [
+        (json!({"type": "directional", "intensity": 3}), 1.5),
+        (json!({"type": "point", "intensity": 8, "color": [1, 0.5, 1]}), 1.0),
+        (json!({"type": "point", "intensity": 8, "range": 4}), 2.0 * 15.0 / 16.0),
+        (
+            json!({"type": "spot", "intensity": 8, "spot": {"outerConeAngle": 1.5}}),
+            2.0 * ((0.5 - 1.5_f64.cos()) / (1.0 - 1.5_f64.cos())).powi(2),
+        ),
+        (json!({"type": "spot", "intensity": 8, "spot": {}}), 0.0),
+    ] {
+        let mut gltf = square(matte.clone());
+        gltf["extensions"] = json!({"KHR_lights_punctual": {"lights": [source]}});
+        gltf["nodes"] = json!([{"mesh": 0}, {
+            "translation": [0, 0, 2], "rotation": [sine, 0, 0, cosine], "scale": [3, 3, 3],
+            "extensions": {"KHR_lights_punctual": {"light": 0}},
+        }]);
+        let scene = open(&gltf, Importer::default()).unwrap().scene;
+        let scene = scene
+            .clone()
+            .with_environment(scene.environment().unwrap().clone().with_intensity(0.0));
+        let turned = front_view(1.0, 1)
+            .turned([0.0, 1.0, 0.0], graver_scene::projection::Angle::from_degrees(50.0));
+        for (method, view) in METHODS.into_iter().zip([front_view(1.0, 1), turned]) {
+            assert_near(
+                light(renderer(method), &scene, &view)[0][1],
+                lux / std::f64::consts::PI,
+                1e-3,
+                &source,
+            );
+        }
+    }
 }

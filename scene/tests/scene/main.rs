@@ -8,6 +8,7 @@ mod coincidence;
 mod crowds;
 mod decals;
 mod distances;
+mod environments;
 #[cfg(feature = "file")]
 mod files;
 mod film;
@@ -20,8 +21,11 @@ mod lighting;
 mod maps;
 mod materials;
 mod passes;
+mod physical;
 #[cfg(feature = "file")]
 mod pictures;
+mod reflectance;
 mod shadows;
+mod soft_shadows;
 mod stl;
 mod support;

@@ -1,11 +1,12 @@
 use std::io::Cursor;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use graver_scene::objparse::MemoryResolver;
 use graver_scene::projection::Camera;
 use graver_scene::raster::{Samples, Texture};
 use graver_scene::{
-    Color, Document, Format, Importer, Input, Material, Method, Picture, Renderer, Scene, View,
+    Color, Document, Environment, Format, Importer, Input, Material, Method, Picture, Renderer,
+    Scene, View,
 };
 
 pub const METHODS: [Method; 2] = [Method::Raster, Method::Ray];
@@ -68,6 +69,23 @@ pub fn renderer(method: Method) -> Renderer {
 
 pub fn draw(method: Method, scene: &Scene, view: &View) -> Picture {
     renderer(method).render(scene, view).unwrap()
+}
+
+/// Unclamped light, premultiplied.
+pub fn light(mut renderer: Renderer, scene: &Scene, view: &View) -> Vec<[f32; 4]> {
+    renderer.linear_picture(scene, view).unwrap().pixels().to_vec()
+}
+
+/// An empty scene under a sky of 1 all round. It is made once, since prefiltering takes a while.
+pub fn under_even_sky() -> Scene {
+    static SKY: LazyLock<Environment> =
+        LazyLock::new(|| Environment::from_pixels(vec![[1.0; 3]], [1, 1]).unwrap());
+    Scene::default().with_background(Color::TRANSPARENT).with_environment(SKY.clone())
+}
+
+#[track_caller]
+pub fn assert_near(found: f32, wanted: f64, tolerance: f64, what: impl std::fmt::Debug) {
+    assert!((f64::from(found) - wanted).abs() <= tolerance, "{what:?}: {found}, not {wanted}");
 }
 
 pub fn pixels(picture: &Picture) -> &[[u8; 4]] {

@@ -10,6 +10,7 @@ mod formats;
 mod keeping;
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 mod levels;
+mod light;
 mod likeness;
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 mod memory;

@@ -18,7 +18,13 @@ fn with_no_flags_a_model_is_framed_from_three_quarters() {
 #[test]
 fn threads_change_no_pixel() {
     let folder = Folder::new();
-    for input in ["--demo plane", "--demo engrave", "--demo sprites", "cube.obj --occlusion"] {
+    for input in [
+        "--demo plane",
+        "--demo engrave",
+        "--demo sprites",
+        "--demo materials",
+        "cube.obj --occlusion",
+    ] {
         let [one, two, seven] = [1, 2, 7].map(|n| folder.render(&format!("{input} --threads {n}")));
         assert!(one == two && two == seven, "{input}");
     }
@@ -27,7 +33,7 @@ fn threads_change_no_pixel() {
 #[test]
 fn a_demo_written_out_draws_as_the_built_in_one() {
     let folder = Folder::new();
-    for name in ["plane", "engrave", "sprites"] {
+    for name in ["plane", "engrave", "sprites", "materials"] {
         folder.succeed(&format!("demo {name} mine"));
         let built_in = folder.render(&format!("--demo {name}"));
         assert!(built_in == folder.render(&format!("mine/{name}.toml")), "{name}");

@@ -8,7 +8,7 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use graver_projection::Angle;
-use graver_raster::MAX_SIDE;
+use graver_raster::{Float, MAX_SIDE};
 
 use crate::color::bounded;
 use crate::{Error, threads};
@@ -91,9 +91,9 @@ impl Environment {
         self.intensity
     }
 
-    /// The power to which the share of its light that a shadow leaves is raised.
-    pub(crate) fn shadow_power(&self) -> f32 {
-        if self.light.is_none() { studio::SHADOW_POWER } else { 1.0 }
+    /// The share of its light that a shadow is drawn with, given the share that arrives.
+    pub(crate) fn in_shadow(&self, share: Float) -> Float {
+        if self.light.is_none() { studio::retouched(share) } else { share }
     }
 
     pub(crate) fn prefiltered(&self) -> Result<Arc<Prefiltered>, Error> {

@@ -11,8 +11,6 @@ use super::panorama::{Panorama, direction_at};
 use crate::threads;
 
 const WIDTH: usize = 512;
-/// The studio's shadows are deepened by this power, so that a shallow cut shows from straight above.
-pub(super) const SHADOW_POWER: f32 = 1.6;
 
 /// A glowing rectangle that faces the middle of the room. Its angles are in degrees.
 struct SoftBox {
@@ -51,6 +49,14 @@ const SOFT_BOXES: [SoftBox; 6] = [
     },
     SoftBox { azimuth: 180.0, elevation: 86.0, half_size: [17.0, 14.0], radiance: [0.6, 0.6, 0.6] },
 ];
+
+/// The share of the light that a shadow is drawn with, given the share that arrives.
+///
+/// Shadows are deepened, so that a shallow cut shows from straight above. The deepest keep a
+/// little, for the light that would bounce in.
+pub(super) fn retouched(share: Float) -> Float {
+    share.powf(1.6).lerp(1.0, 0.05)
+}
 
 pub(super) fn panorama() -> Panorama {
     let mut texels = vec![[0.0; 3]; WIDTH * WIDTH / 2];

@@ -17,7 +17,7 @@ use crate::render::cast::trace::{Candidates, Tracer};
 use crate::render::frame::Frame;
 use crate::shade::lanes::unit_or;
 use crate::shade::occlusion::{NO_DEPTH, OcclusionLayer, OcclusionMap, TangentPlane};
-use crate::{Environment, Error, memory, threads};
+use crate::{Error, memory, threads};
 
 /// A larger picture has cells of several pixels, which bounds the time and the memory.
 const MOST_CELLS: f32 = 2_100_000.0;
@@ -76,16 +76,14 @@ fn layer(
     tracer.finish()?;
 
     let sums = filter::smooth(sums, Some(&guides), frame.size)?;
-    let power = whole.scene.environment.as_ref().map_or(1.0, Environment::shadow_power);
     let mut cells: Vec<[f32; 2]> = memory::zeroed(frame.size, 1)?;
     threads::for_each_chunk(&mut cells, width, |y, row| {
         for (run, cells) in row.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
             let (x, y) = ((run * LANES) as isize, y as isize);
             let [depth, .., per_length] = guides.load(x, y);
-            let cell = Float2::new(
-                per_length.gt(0.0).pick(depth, NO_DEPTH),
-                filter::share(sums.load(x, y)).powf(power),
-            );
+            let share = filter::share(sums.load(x, y));
+            let share = whole.scene.environment.as_ref().map_or(share, |it| it.in_shadow(share));
+            let cell = Float2::new(per_length.gt(0.0).pick(depth, NO_DEPTH), share);
             *cells = std::array::from_fn(|lane| cell.lane(lane));
         }
     });
