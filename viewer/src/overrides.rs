@@ -56,13 +56,12 @@ impl<'a> Overrides<'a> {
     }
 
     fn check_without_environment(&self, name: &Path, messages: &Messages) -> Result<(), Failure> {
-        let (name, remedy) = (name.display(), "add --studio or --environment");
+        let remedy = "add --studio or --environment";
         if matches!(self.flags.background, Some(Background::Environment)) {
-            return Err(Failure::usage(format!(
-                "{name} has no environment for the background; {remedy}"
-            )));
+            return Err(Failure::in_file(name, format!("it has no environment to show; {remedy}")));
         } else if self.flags.light.adjusts_environment() {
-            messages.note(format!("{name} has no environment to turn or dim; {remedy}"));
+            messages
+                .note(format!("{} has no environment to turn or dim; {remedy}", name.display()));
         }
         Ok(())
     }

@@ -24,6 +24,7 @@ pub(crate) struct PreparedMaterial {
     /// Whether maps or vertex colours may take alpha below that of `color`.
     pub has_cutouts: bool,
     pub roughness: f32,
+    pub specular_tint: [f32; 3],
     /// Whether it may anywhere have sharp reflections.
     pub may_be_smooth: bool,
 }
@@ -70,6 +71,7 @@ impl PreparedMaterial {
             has_cutouts: source.maps.has_cutouts()
                 || model.is_some_and(|model| model.has_translucent_colors),
             roughness: source.roughness(),
+            specular_tint: source.specular_tint(),
             may_be_smooth: source.roughness() < ROUGH
                 || source.maps.bound(PhysicalMap::Roughness).is_some()
                 || source.physical.clearcoat > 0.0,

@@ -57,7 +57,7 @@ impl Frame<'_> {
                 }
                 let color = Float4::splat(self.backdrop.color);
                 let mut clear = share;
-                if self.backdrop.color[3] < 1.0 && self.film.is_for_screen() {
+                if self.backdrop.color[3] < 1.0 && self.film.is_for_screen {
                     // Browsers and editors blend sRGB values. This darkens their page as much as
                     // the shadow darkens an opaque background.
                     clear = share.powf(1.0 / 2.2);

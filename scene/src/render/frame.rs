@@ -28,6 +28,8 @@ const CULL_MARGIN: f64 = 1.0;
 const DEPTH_MARGIN: f64 = 1e-4;
 /// Surfaces within this share of their distance of each other count as lying in one place.
 pub(super) const COINCIDENT: f32 = 1.0 / 32_768.0;
+/// Being odd, it gives the first parts of all objects different ids.
+const PART_ID_STEP: u32 = 65_599;
 /// The usual side of a point, in line widths. No line is drawn as far outside its object.
 const POINT_SIZE: f32 = 3.0;
 
@@ -43,8 +45,8 @@ pub(crate) struct Frame<'a> {
     pub backdrop: Backdrop,
     /// Whether the film and the lighting allow Phong's short path.
     pub is_plain: bool,
-    /// Whether this is the picture of what shows through transmissive surfaces, which omits them.
-    pub is_behind_glass: bool,
+    /// Whether transmissive surfaces are left out, for the picture of what shows through them.
+    pub omits_glass: bool,
     pub camera: CameraRays,
     pub size: [u32; 2],
     /// The shorter side of the whole picture, of which this may be a part.
@@ -94,7 +96,7 @@ impl<'a> Frame<'a> {
             lighting: Lighting::new(scene, &view_from_rig, &view_from_world, unit),
             backdrop: Backdrop::plain(scene.background),
             is_plain: false,
-            is_behind_glass: false,
+            omits_glass: false,
             shorter_side: view.size()[0].min(view.size()[1]) as f32,
             rig_from_view,
             up: view.up,
@@ -117,7 +119,7 @@ impl<'a> Frame<'a> {
 
     #[inline]
     pub fn omits(&self, material: &PreparedMaterial) -> bool {
-        self.is_behind_glass && material.is_transmissive()
+        self.omits_glass && material.is_transmissive()
     }
 
     pub fn instance(&self, object: u32) -> Result<Instance<'a>, Error> {
@@ -132,6 +134,12 @@ impl<'a> Frame<'a> {
         Shading {
             material,
             is_plain: self.is_plain && !material.source.is_physical,
+            is_solid: material.is_opaque() && !material.is_transmissive(),
+            part_id: instance
+                .index
+                .wrapping_mul(PART_ID_STEP)
+                .wrapping_add(part as u32)
+                .wrapping_add(1),
             units: [instance.scale, self.unit as f32],
             decals: &instance.decals,
             lighting: &self.lighting,

@@ -55,13 +55,13 @@ impl Painter<'_> {
         let film =
             P::FILM.with_response(options.exposure.exp2(), options.tone_mapping.unwrap_or(usual));
         if !options.unlit {
-            frame.lighting.behind = self.behind_glass(&frame, film.gain)?.map(Arc::new);
+            frame.lighting.behind = self.behind_glass(&frame, film)?.map(Arc::new);
         }
         self.draw(&frame.with_film(film), options.edges, pixels)
     }
 
     /// Draws what may show through transmissive surfaces, if any are in view.
-    fn behind_glass(&mut self, whole: &Frame<'_>, gain: f32) -> Result<Option<Behind>, Error> {
+    fn behind_glass(&mut self, whole: &Frame<'_>, film: Film) -> Result<Option<Behind>, Error> {
         let Some(region) = whole.region_with(PreparedMaterial::is_transmissive) else {
             return Ok(None);
         };
@@ -74,19 +74,30 @@ impl Painter<'_> {
         };
         let glasses = whole.prepared.materials.all().iter().filter(|it| it.is_transmissive());
         let region = region.grown(2.0 + glasses.map(margin).fold(0.0, f32::max));
-        let Some(full_size) = whole.cropped(region, 1, 1).map(|it| it.size) else {
+        let Some(full_size) = whole.cropped(region, 1.0, 1).map(|it| it.size) else {
             return Ok(None);
         };
         let scale = (full_size[0] as f32 * full_size[1] as f32 / MOST_PIXELS_BEHIND).sqrt().ceil();
-        let Some(mut frame) = whole.cropped(region, scale as u32, 1) else { return Ok(None) };
-        // The background's colour is not exposed, but what shows through the glass will be.
-        frame.backdrop.color[..3].iter_mut().for_each(|value| *value /= gain);
+        let Some(mut frame) = whole.cropped(region, scale, 1) else { return Ok(None) };
+        frame.backdrop.color = film.light_for(frame.backdrop.color);
+        let mut frame = frame.with_film(film.for_mipmap());
+        let mut behind =
+            self.picture(&Frame { omits_glass: true, ..frame.clone() }, widest_blur / scale)?;
+        // A second layer of glass shows through the first, and the first picture through that.
+        if has_several_glasses(&frame) {
+            frame.lighting.front_glass =
+                Some(raster::passes::front_glass(self.rasterizer, &frame)?.into());
+            frame.lighting.behind = Some(behind.into());
+            behind = self.picture(&frame, widest_blur / scale)?;
+        }
+        Ok(Some(behind))
+    }
 
-        let frame = Frame { is_behind_glass: true, ..frame }.with_film(Film::BOUNDED);
+    fn picture(&mut self, frame: &Frame<'_>, widest_blur: f32) -> Result<Behind, Error> {
         let mut pixels: Vec<[f32; 4]> = memory::zeroed(frame.size, 1)?;
-        self.draw(&frame, false, &mut pixels)?;
+        self.draw(frame, false, &mut pixels)?;
         let picture = Texture::float(&pixels, frame.size[0], frame.size[1])?;
-        Ok(Some(Behind { camera: frame.camera, picture, widest_blur: widest_blur / scale }))
+        Ok(Behind { camera: frame.camera, picture, widest_blur })
     }
 
     fn draw<P: Pixel>(
@@ -102,4 +113,14 @@ impl Painter<'_> {
         let job = Job { samples: self.options.samples, edges, is_overlay: casts_rays };
         raster::color::draw(self.rasterizer, frame, job, P::target(pixels, frame.size)?)
     }
+}
+
+/// Whether more than one transmissive part of an object is in view.
+fn has_several_glasses(frame: &Frame<'_>) -> bool {
+    let materials = frame.cull().into_iter().flat_map(|object| {
+        let parts =
+            frame.scene.objects[object as usize].shape.model().map_or(1, |it| it.parts.len());
+        (0..parts).map(move |part| frame.prepared.materials.get(object, part))
+    });
+    materials.filter(|it| it.is_transmissive()).nth(1).is_some()
 }

@@ -87,25 +87,25 @@ impl Frame<'_> {
 
     /// The frame of as much of `region` as lies in the picture, with pixels `scale` times as wide.
     /// Its sides are rounded up to a multiple of `unit`. `None` if that leaves nothing.
-    pub(super) fn cropped(&self, region: Region, scale: u32, unit: u32) -> Option<Self> {
+    pub(super) fn cropped(&self, region: Region, scale: f32, unit: u32) -> Option<Self> {
         let corner = [0, 1].map(|axis| (region.min[axis].floor() as u32).min(self.size[axis]));
         let ends = [0, 1].map(|axis| (region.max[axis].ceil() as u32).min(self.size[axis]));
-        let size = [0, 1].map(|axis| {
-            ends[axis].saturating_sub(corner[axis]).div_ceil(scale).next_multiple_of(unit)
-        });
+        let side =
+            |axis: usize| (ends[axis].saturating_sub(corner[axis]) as f32 / scale).ceil() as u32;
+        let size = [0, 1].map(|axis| side(axis).next_multiple_of(unit));
         if size.contains(&0) {
             return None;
         }
         let [(zoom_x, shift_x), (zoom_y, shift_y)] = [0, 1].map(|axis| {
-            let (whole, part) = (f64::from(self.size[axis]), f64::from(size[axis] * scale));
+            let (whole, part) =
+                (f64::from(self.size[axis]), f64::from(size[axis]) * f64::from(scale));
             (whole / part, (whole - 2.0 * f64::from(corner[axis])) / part - 1.0)
         });
         let zoom = Matrix4::new_nonuniform_scaling(&Vector3::new(zoom_x, zoom_y, 1.0));
         let mut part = self.clone();
         part.clip_from_view =
             zoom.append_translation(&Vector3::new(shift_x, -shift_y, 0.0)) * self.clip_from_view;
-        (part.camera, part.size) =
-            (self.camera.cropped(corner.map(|it| it as f32), scale as f32), size);
+        (part.camera, part.size) = (self.camera.cropped(corner.map(|it| it as f32), scale), size);
         Some(part)
     }
 }

@@ -7,7 +7,7 @@ use nalgebra::Matrix4;
 
 use super::environment::ViewEnvironment;
 use super::occlusion::OcclusionMap;
-use super::transmission::Behind;
+use super::transmission::{Behind, FrontGlass};
 use crate::{Light, Scene};
 
 /// Without shadows, a light that could cast them keeps this share where it is wholly occluded.
@@ -24,6 +24,8 @@ pub(crate) struct Lighting {
     pub occlusion: Option<Arc<OcclusionMap>>,
     /// What shows through transmissive surfaces.
     pub behind: Option<Arc<Behind>>,
+    /// While that is being drawn, the glass that it must leave out.
+    pub front_glass: Option<Arc<FrontGlass>>,
     pub is_off: bool,
 }
 
@@ -136,6 +138,7 @@ impl Lighting {
             environment: None,
             occlusion: None,
             behind: None,
+            front_glass: None,
             is_off: false,
         }
     }

@@ -1,6 +1,6 @@
 //! Reading the occlusion that was found for the surfaces of a picture, before they are shaded.
 
-use graver_raster::{Float, Float2, Float3, vectorized};
+use graver_raster::{Float, Float2, Float3, Float4, vectorized};
 
 use super::lanes::in_memory;
 use crate::camera::rays::CameraRays;
@@ -17,8 +17,9 @@ pub(crate) struct OcclusionLayer {
     /// Its pixels are the cells.
     pub camera: CameraRays,
     pub size: [usize; 2],
-    /// The depth of each, and the share of the light that reaches it.
-    pub cells: Vec<[f32; 2]>,
+    /// The x and y of each one's [slopes](TangentPlane::slopes), its depth, and the share of the
+    /// light that reaches it.
+    pub cells: Vec<[f32; 4]>,
 }
 
 /// The plane that touches a surface. It tells whether a neighbouring cell shows the same surface.
@@ -50,6 +51,13 @@ impl TangentPlane {
         Self { depth: -position.z, slopes, per_length }
     }
 
+    /// Roughly the square of the angle to a plane with these `slopes`.
+    #[inline(always)]
+    pub fn turn(&self, slopes: Float2) -> Float {
+        let change = slopes - self.slopes.xy();
+        change.dot(change)
+    }
+
     /// How far off the plane a point is, given how many cells away it shows, and its depth.
     ///
     /// The difference in depth is added, times `depth_share`. That matters only edge-on, where the
@@ -65,15 +73,16 @@ impl OcclusionMap {
     /// The share of the ambient light or the environment that reaches `position`.
     ///
     /// It is a mean of the nearby cells that show the same surface, so the samples on either side
-    /// of an edge each get their own. Where none is near, it is 1.
+    /// of an edge each get their own. Where none does, a surface that `is_solid` takes the likest,
+    /// since it is too thin to have a cell. Any other may lie far in front of them, and gets 1.
     #[inline(never)]
-    pub(super) fn share_at(&self, position: &Float3, normal: &Float3) -> Float {
-        /// That of a cell which is about 30 cells off the surface.
-        const OPEN_WEIGHT: f32 = 1e-6;
+    pub(super) fn share_at(&self, position: &Float3, normal: &Float3, is_solid: bool) -> Float {
+        // Those of cells that are about 100,000 and 30 cells off the surface.
+        let open_weight = if is_solid { 1e-20 } else { 1e-6 };
         vectorized(
             #[inline(always)]
             || {
-                let sums = &mut Float2::splat([OPEN_WEIGHT; 2]);
+                let sums = &mut Float2::splat([open_weight; 2]);
                 let sums = in_memory(sums);
                 for layer in &self.layers {
                     layer.add_cells(*position, *normal, sums);
@@ -89,6 +98,8 @@ impl OcclusionLayer {
     #[inline(always)]
     fn add_cells(&self, position: Float3, normal: Float3, sums: &mut Float2) {
         const DEPTH_SHARE: f32 = 1.0 / 64.0;
+        /// At a crease each face is near the other's plane. A turn of a radian counts as this far off.
+        const CREASE_CELLS: f32 = 3.0;
         let ([width, height], at) = (self.size, self.camera.project(position));
         let size = Float2::splat([width as f32, height as f32]);
         let inset = at.min(size - at);
@@ -100,13 +111,13 @@ impl OcclusionLayer {
         let first = corner.y.to_uint() * width as u32 + corner.x.to_uint();
         for (row, column) in (0..9).map(|cell| (cell / 3, cell % 3)) {
             let cells = &self.cells[row * width + column..];
-            let cell = Float2::from_fn(|lane| cells[first.lane(lane) as usize]);
+            let cell = Float4::from_fn(|lane| cells[first.lane(lane) as usize]);
             let offset = corner + Float2::splat([column as f32 + 0.5, row as f32 + 0.5]) - at;
             let tent = (1.5 - offset.abs()).at_least(0.0);
-            let distance = plane.distance(offset, cell.x, DEPTH_SHARE).min(1e6);
-            let spread = distance * distance + 0.25;
+            let distance = plane.distance(offset, cell.z, DEPTH_SHARE).min(1e6);
+            let spread = distance * distance + plane.turn(cell.xy()) * CREASE_CELLS.powi(2) + 0.25;
             let weight = tent.x * tent.y / (spread * spread);
-            *sums += Float2::new(cell.y * weight, weight);
+            *sums += Float2::new(cell.w * weight, weight);
         }
     }
 }

@@ -35,7 +35,7 @@ impl Parameters {
             roughness: material.roughness.into(),
             metallic: values.metallic.into(),
             specular_weight: values.specular_weight.into(),
-            specular_tint: values.specular_tint.into(),
+            specular_tint: material.specular_tint.into(),
             clearcoat: values.clearcoat.into(),
             clearcoat_roughness: values.clearcoat_roughness.into(),
             clearcoat_normal: normal,

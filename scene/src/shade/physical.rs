@@ -12,12 +12,10 @@ use super::microfacet::{self, Albedo, LEAST_COSINE, LEAST_SHEEN_ROUGHNESS};
 use super::parameters::Parameters;
 use super::surface::ShadingPoint;
 use super::transmission::{Behind, blur_share};
-use crate::world::physical::Physical;
+use crate::world::physical::{DIELECTRIC_F0, Physical};
 
 /// A light has no size, so a true mirror would never show it. This is glTF's usual least α.
 const LEAST_ALPHA_FOR_LIGHTS: f32 = 0.003;
-/// What a clear coat reflects head-on, with its index of refraction of 1.5.
-const CLEARCOAT_F0: f32 = 0.04;
 
 /// Points to shade, with all that the model reads.
 pub(super) struct PhysicalPoint<'a> {
@@ -103,7 +101,7 @@ impl PhysicalPoint<'_> {
         if self.values.clearcoat > 0.0 {
             let (mut coat, albedo) =
                 self.specular(values.clearcoat_normal, values.clearcoat_roughness);
-            coat.reflect(&albedo, CLEARCOAT_F0.into(), one);
+            coat.reflect(&albedo, DIELECTRIC_F0.into(), one);
             under_clearcoat = 1.0 - coat.total.x * values.clearcoat;
             clearcoat = Some((coat, values.clearcoat));
         }
@@ -138,8 +136,8 @@ impl PhysicalPoint<'_> {
     /// highlights would sparkle (Kaplanyan et al., 2016).
     #[inline(always)]
     fn specular(&self, normal: Float3, roughness: Float) -> (Specular, Albedo) {
-        const MOST_WIDENING: f32 = 0.3;
-        let widening = (0.5 * self.normal_spread).clamp(0.0, MOST_WIDENING);
+        const MOST_WIDENING: f32 = 0.06;
+        let widening = (0.35 * self.normal_spread).clamp(0.0, MOST_WIDENING);
         let own = roughness * roughness;
         let alpha = (own * own + widening * widening).sqrt().min(1.0);
         let n_v = normal.dot(self.point.to_eye).clamp(LEAST_COSINE, 1.0);

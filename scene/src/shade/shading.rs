@@ -9,6 +9,7 @@ use super::parameters::Parameters;
 use super::phong;
 use super::physical::PhysicalPoint;
 use super::surface::{Shaded, ShadingPoint, Surface, TexCoords};
+use super::transmission::FrontGlass;
 use crate::PhysicalMap;
 use crate::camera::rays::CameraRays;
 use crate::prepare::materials::PreparedMaterial;
@@ -23,6 +24,10 @@ pub(crate) struct Shading<'a> {
     pub filter: Filter,
     /// Whether [`shade_plain`](Self::shade_plain) is enough.
     pub is_plain: bool,
+    /// Whether it is of faces that hide all behind them.
+    pub is_solid: bool,
+    /// Tells this part of this object from nearly any other.
+    pub part_id: u32,
     /// The lengths of one of the object's units in view space, and of one of view space in the scene.
     pub units: [f32; 2],
 }
@@ -34,6 +39,11 @@ impl Shading<'_> {
 
     fn is_physical(&self) -> bool {
         self.is_lit() && (self.material.source.is_physical || self.lighting.environment.is_some())
+    }
+
+    /// `Some` if this is glass that is to be drawn only where other glass lies in front of it.
+    pub fn front_glass(&self) -> Option<&FrontGlass> {
+        self.lighting.front_glass.as_deref().filter(|_| self.material.is_transmissive())
     }
 
     /// Whether reflections may be so sharp that it matters how the normal turns across a pixel.
@@ -53,10 +63,13 @@ impl Shading<'_> {
         vectorized(
             #[inline(always)]
             || {
-                let point = self.point(surface, coords);
+                let mut point = self.point(surface, coords);
+                if let Some(front) = self.front_glass() {
+                    point.base *= front.hides(self.part_id, point.position).pick(1.0, 0.0);
+                }
                 let normal = unit_or(surface.normal, point.to_eye);
                 let ambient = match self.lighting.occlusion.as_ref().filter(|_| self.is_lit()) {
-                    Some(map) => map.share_at(&point.position, &normal),
+                    Some(map) => map.share_at(&point.position, &normal, self.is_solid),
                     None => Float::splat(1.0),
                 };
                 let (visibility, coverage) = (LightVisibility { shadows, ambient }, point.base.w);

@@ -1,7 +1,9 @@
 //! What shows through a transmissive surface: a picture of the rest of the scene, refracted and
 //! blurred.
 
-use graver_raster::{Float, Float2, Float3, Float4, Sampler, Texture, Wrap, vectorized};
+use graver_raster::{
+    Float, Float2, Float3, Float4, Mask, Sampler, Texture, Uint, Wrap, vectorized,
+};
 
 use super::lanes::in_memory;
 use crate::camera::rays::CameraRays;
@@ -15,6 +17,28 @@ pub(crate) struct Behind {
     pub picture: Texture,
     /// [`WIDEST_BLUR`] in pixels.
     pub widest_blur: f32,
+}
+
+/// The id of the nearest transmissive part in each pixel, or 0.
+pub(crate) struct FrontGlass {
+    pub camera: CameraRays,
+    pub size: [u32; 2],
+    pub part_ids: Vec<u32>,
+}
+
+impl FrontGlass {
+    /// The lanes where another part's glass lies in front.
+    #[inline(always)]
+    pub(super) fn hides(&self, part_id: u32, position: Float3) -> Mask {
+        let pixel = self
+            .camera
+            .project(position)
+            .clamp(0.0, self.size.map(|side| side as f32 - 1.0))
+            .floor();
+        let index = pixel.y.to_uint() * self.size[0] + pixel.x.to_uint();
+        let front = Uint::from_fn(|lane| self.part_ids[index.lane(lane) as usize]);
+        !(front.eq(part_id) | front.eq(0))
+    }
 }
 
 /// From 0 to 1. A surface whose index of refraction is that of the air blurs nothing.

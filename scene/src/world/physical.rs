@@ -8,6 +8,8 @@ use crate::{Color, Map, Material};
 const MATTE_ROUGHNESS: f32 = 0.9;
 /// Phong highlights at least this bright count in full. Fainter ones make the surface rougher.
 const GLOSSY_SPECULAR: f32 = 0.1;
+/// What a dielectric with the usual index of refraction reflects head-on.
+pub(crate) const DIELECTRIC_F0: f32 = 0.04;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Physical {
@@ -121,6 +123,10 @@ impl Maps {
     }
 }
 
+fn brightest(color: Color) -> f32 {
+    color.rgb.into_iter().fold(0.0, f32::max)
+}
+
 macro_rules! shares {
     ($($(#[$doc:meta])* $name:ident($field:ident);)*) => {$(
         $(#[$doc])*
@@ -148,7 +154,7 @@ impl Material {
         with_sheen_roughness(sheen_roughness);
         /// Sets the share of the light that enters a dielectric and passes through, tinted by the
         /// base colour. It is 0 at first. Unlike opacity, it leaves reflections as bright as they
-        /// are. Other transmissive surfaces do not show through.
+        /// are.
         with_transmission(transmission);
     }
 
@@ -196,11 +202,22 @@ impl Material {
         Self { is_physical: true, ..self }
     }
 
+    /// The tint that was set, or else one that gives reflections the colour of its Phong highlights.
+    pub(crate) fn specular_tint(&self) -> [f32; 3] {
+        let (color, specular) = (brightest(self.color), brightest(self.specular));
+        if self.is_physical || self.physical.roughness.is_some() || specular == 0.0 {
+            return self.physical.specular_tint;
+        }
+        // Phong's way to write a metal is a bright highlight on black.
+        let is_metal = color < 0.02 && specular > 0.6;
+        self.specular.rgb.map(|value| value / if is_metal { DIELECTRIC_F0 } else { specular })
+    }
+
     /// The roughness that was set, or else one whose highlights are like its Phong ones.
     pub(crate) fn roughness(&self) -> f32 {
         // Exporters mean Blinn's exponent, which is 2/α² − 2 (Walter et al., 2007).
         let glossy = (2.0 / (self.shininess + 2.0)).powf(0.25);
-        let gloss = (self.specular.rgb.into_iter().fold(0.0, f32::max) / GLOSSY_SPECULAR).min(1.0);
+        let gloss = (brightest(self.specular) / GLOSSY_SPECULAR).min(1.0);
         self.physical.roughness.unwrap_or(MATTE_ROUGHNESS + (glossy - MATTE_ROUGHNESS) * gloss)
     }
 }

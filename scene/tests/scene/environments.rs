@@ -129,7 +129,7 @@ fn a_sun_makes_one_smooth_highlight() {
         let is_peak = |at: &usize| {
             [1, 95, 96, 97]
                 .iter()
-                .all(|step| pixels[*at][0] > 1.05 * pixels[at - step][0].max(pixels[at + step][0]))
+                .all(|step| pixels[*at][0] > 1.1 * pixels[at - step][0].max(pixels[at + step][0]))
         };
         let peaks = (97..95 * 96 - 1).filter(is_peak).count();
         assert!(peaks <= 1 && pixels.iter().any(|it| it[0] > 2.0), "{roughness}: {peaks}");

@@ -60,6 +60,7 @@ fn open(gltf: &Value, importer: Importer<'_>) -> Result<Document, graver_scene::
         text.as_bytes(),
     ))?;
     document.scene = document.scene.with_background(Color::TRANSPARENT);
+    document.renderer = document.renderer.with_tone_mapping(ToneMapping::None);
     Ok(document)
 }
 
@@ -222,7 +223,10 @@ fn a_primitive_without_a_material_takes_the_scenes_default() {
     gltf["meshes"][0]["primitives"][0]["material"] = Value::Null;
     let red = graver_scene::Material::default().with_color("red".parse().unwrap()).with_unlit(true);
     let scene = open(&gltf, Importer::default()).unwrap().scene.with_default_material(red);
-    assert_pixel(&draw(Method::Raster, &scene, &front_view(2.0, 32)), [16, 16], RED);
+    assert_eq!(
+        light(renderer(Method::Raster), &scene, &front_view(2.0, 1)),
+        [[1.0, 0.0, 0.0, 1.0]]
+    );
 }
 
 #[test]

@@ -279,3 +279,35 @@ fn the_edge_of_a_very_bright_ball_is_as_smooth_as_a_white_ones_on_the_same_backg
         assert_eq!(share_differing(&plain.unwrap(), &bright.unwrap(), 1), 0.0);
     }
 }
+
+#[test]
+fn glass_shows_through_glass_however_bright_the_light() {
+    let tinted = |z, rgb| wall(z, glass().with_specular_weight(0.0).with_color(Color::linear(rgb)));
+    let lamp = wall(-2.0, white().with_color(Color::WHITE.scaled(4096.0)).with_unlit(true));
+    let scene =
+        with(under_even_sky(), [tinted(-1.0, [1.0, 0.5, 0.5]), tinted(0.0, [1.0, 1.0, 0.5]), lamp]);
+    for method in METHODS {
+        let found = light(renderer(method).with_exposure(-12.0), &scene, &front_view(1.0, 5))[12];
+        (0..4).for_each(|at| assert_near(found[at], [1.0, 0.5, 0.25, 1.0][at], 1e-3, method));
+    }
+}
+
+#[test]
+fn a_dark_background_keeps_its_colour_through_clear_glass() {
+    let background = [0x20, 0x24, 0x28, 255];
+    let scene = under_even_sky().with_background(Color::from_srgb8(background));
+    let scene = with(scene, [wall(0.0, glass().with_specular_weight(0.0))]);
+    for method in METHODS {
+        let picture = renderer(method).with_exposure(2.0).render(&scene, &front_view(1.0, 5));
+        assert_pixel(&picture.unwrap(), [2, 2], background);
+    }
+}
+
+#[test]
+fn a_bright_highlight_on_black_becomes_a_metal_of_its_colour() {
+    let gold = Material::default()
+        .with_color(Color::BLACK)
+        .with_specular(Color::linear([1.0, 0.8, 0.2]))
+        .with_shininess(1e4);
+    assert_middle(&with(under_even_sky(), [wall(0.0, gold)]), [1.0, 0.8, 0.2, 1.0], 0.005);
+}

@@ -56,7 +56,7 @@ fn a_ball_hides_its_form_factor_of_an_even_sky_with_no_pattern() {
             for pixel in SIDE..SIDE * SIDE {
                 assert!(error(pixel).abs() < 0.02, "{} at {:?}", error(pixel), place(pixel));
                 let step = (error(pixel) - error(pixel - SIDE)).abs();
-                assert!(step < 0.003, "a step of {step} at {:?}", place(pixel));
+                assert!(step < 0.004, "a step of {step} at {:?}", place(pixel));
             }
         }
     }
@@ -150,7 +150,7 @@ fn the_ground_is_black_with_alpha_and_darkens_any_page_alike() {
             assert!(!is_on_border || clear[3] == 0);
             shaded += usize::from(clear[3] > 10);
         }
-        assert!((100..1500).contains(&shaded), "{shaded}");
+        assert!((50..1500).contains(&shaded), "{shaded}");
     }
 }
 

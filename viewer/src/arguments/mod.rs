@@ -117,7 +117,7 @@ pub struct Render {
     /// Use a built-in demo as the input
     #[arg(long, value_name = "NAME")]
     pub demo: Option<Demo>,
-    /// A .png, .jpg, .webp, .bmp, .tga, .tiff, .gif or .npy file, a folder, or - for PNG on
+    /// A .png, .jpg, .webp, .bmp, .tga, .tiff, .gif, .exr or .npy file, a folder, or - for PNG on
     /// standard output. {model}, {name}, {folder}, {frame} and {pass} are filled in
     /// [default: {model}.png]
     #[arg(long, short, value_name = "OUT")]

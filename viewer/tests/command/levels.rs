@@ -69,7 +69,7 @@ fn assert_levels_agree(folder: &Folder, input: &str) {
 #[test]
 #[ignore = "needs qemu-user"]
 fn demos_are_alike_at_every_level() {
-    for name in ["plane", "engrave", "sprites"] {
+    for name in ["plane", "engrave", "sprites", "materials"] {
         assert_levels_agree(&Folder::new(), &format!("--demo {name}"));
     }
 }

@@ -29,7 +29,7 @@ fn a_bad_environment_fails_once_by_name_and_none_is_replaced() {
         let message = folder.fail(&format!("render cube.obj triangle.obj --environment {name}"), 1);
         assert_eq!(message.matches(name).count(), 1, "{message}");
     }
-    assert_says(&folder.fail("render cube.obj --background environment", 2), "--studio");
+    assert_says(&folder.fail("render cube.obj --background environment", 1), "--studio");
     assert_says(&folder.fail("render cube.obj --tone-mapping aces", 2), "none or neutral");
     assert_says(
         &folder.messages("render cube.obj --strict --environment-angle 9"),

@@ -11,25 +11,40 @@ pub(crate) struct Film {
     /// The most light that is recorded.
     white: f32,
     /// What light is multiplied by.
-    pub gain: f32,
+    gain: f32,
     tone_mapping: ToneMapping,
+    pub is_for_screen: bool,
 }
 
 impl Film {
     /// For a screen, which shows nothing brighter than 1.
-    pub const DISPLAY: Self = Self { white: 1.0, gain: 1.0, tone_mapping: ToneMapping::None };
-    pub const LINEAR: Self = Self { white: f32::MAX, ..Self::DISPLAY };
-    /// For light that will be blurred by a mipmap, where the sun in a mirror would make a blotch.
-    pub const BOUNDED: Self = Self { white: 64.0, ..Self::DISPLAY };
+    pub const DISPLAY: Self = Self { white: 1.0, is_for_screen: true, ..Self::LINEAR };
+    pub const LINEAR: Self =
+        Self { white: f32::MAX, gain: 1.0, tone_mapping: ToneMapping::None, is_for_screen: false };
 
     /// Only a film for a screen maps tones.
     pub fn with_response(self, gain: f32, tone_mapping: ToneMapping) -> Self {
-        let tone_mapping = if self.is_for_screen() { tone_mapping } else { ToneMapping::None };
+        let tone_mapping = if self.is_for_screen { tone_mapping } else { ToneMapping::None };
         Self { gain, tone_mapping, ..self }
     }
 
-    pub fn is_for_screen(self) -> bool {
-        self.white == 1.0
+    /// For light that a mipmap will blur before this film records it. It has a bound, or the sun in
+    /// a mirror would make a blotch.
+    pub fn for_mipmap(self) -> Self {
+        const MOST_TIMES_WHITE: f32 = 64.0;
+        Self { white: MOST_TIMES_WHITE / self.gain, ..Self::LINEAR }
+    }
+
+    /// The light that is recorded as a premultiplied `color`, or as near as it can be without glare.
+    pub fn light_for(self, [red, green, blue, alpha]: [f32; 4]) -> [f32; 4] {
+        let darkest = red.min(green).min(blue) / alpha.max(1e-6);
+        let lift = if self.tone_mapping == ToneMapping::Neutral {
+            tone::neutral_offset(darkest) * alpha
+        } else {
+            0.0
+        };
+        let [red, green, blue] = [red, green, blue].map(|value| (value + lift) / self.gain);
+        [red, green, blue, alpha]
     }
 
     /// Whether [`record_plain`](Self::record_plain) is enough.

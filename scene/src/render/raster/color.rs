@@ -158,7 +158,7 @@ impl Job {
             let blend = if self.is_overlay { Blend::KEEP } else { Blend::REPLACE };
             for part in &parts {
                 let draw = faces(part, part.triangles().as_flattened()).with_blend(blend);
-                if part.shading.material.is_opaque() {
+                if part.shading.material.is_opaque() && part.shading.front_glass().is_none() {
                     add_faces(&mut pass, part, draw)?;
                 } else if part.shading.material.color[3] >= 1.0 {
                     add_textured(&mut pass, TexturedShader { part, is_cutout: true }, draw)?;

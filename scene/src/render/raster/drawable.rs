@@ -82,7 +82,7 @@ impl<'a> Drawable<'a> {
             // Artwork lands only on triangles.
             shading: match frame.shading(&self.instance, index) {
                 shading if model.patches.is_empty() => shading,
-                shading => Shading { decals: &[], ..shading },
+                shading => Shading { decals: &[], is_solid: false, ..shading },
             },
             film: frame.film,
         })

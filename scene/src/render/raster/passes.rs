@@ -15,6 +15,7 @@ use crate::render::film::passes::stored_depth;
 use crate::render::frame::Frame;
 use crate::shade::lanes::unit_or;
 use crate::shade::shading::SOLID;
+use crate::shade::transmission::FrontGlass;
 use crate::{Error, Passes, memory, threads};
 
 /// Pixels that one task unpacks.
@@ -25,6 +26,7 @@ pub(in crate::render) enum Elements {
     All,
     /// What rays cannot hit.
     LinesAndPoints,
+    TransmissiveFaces,
 }
 
 /// What a pixel of the target holds.
@@ -33,6 +35,7 @@ enum Output {
     /// The bits of the depth, given the length of a unit of view space.
     Depth(f64),
     Mask,
+    PartId,
     /// The normal as two numbers, the depth in view space, and the bits of the object's number.
     Packed,
 }
@@ -64,6 +67,16 @@ pub(in crate::render) fn fill(
             Ok(())
         }
     }
+}
+
+pub(in crate::render) fn front_glass(
+    rasterizer: &mut Rasterizer,
+    frame: &Frame<'_>,
+) -> Result<FrontGlass, Error> {
+    let mut part_ids = memory::zeroed(frame.size, 1)?;
+    let target = Target::ids(&mut part_ids, frame.size[0], frame.size[1])?;
+    draw(rasterizer, frame, Elements::TransmissiveFaces, Output::PartId, target)?;
+    Ok(FrontGlass { camera: frame.camera, size: frame.size, part_ids })
 }
 
 /// Sets the values of the pixels that were hit.
@@ -100,7 +113,9 @@ fn draw(
             pass = pass.with_kept_color().with_kept_depth();
         }
         for part in &parts {
-            if elements == Elements::All {
+            if elements == Elements::TransmissiveFaces && !part.shading.material.is_transmissive() {
+                continue;
+            } else if elements != Elements::LinesAndPoints {
                 let faces = part.faces(frame, part.triangles().as_flattened(), false);
                 PassShader { part, output, is_face: true }.add_to(&mut pass, faces)?;
             }
@@ -153,6 +168,7 @@ impl<'a> PassShader<'a> {
             Output::Depth(unit) => {
                 Uint::from_fn(|lane| stored_depth(-z.lane(lane), unit).to_bits())
             }
+            Output::PartId => Uint::splat(self.part.shading.part_id),
             _ => Uint::splat(self.number()),
         }
     }

@@ -22,6 +22,8 @@ const PAIRS: [([isize; 2], f32); 4] =
 const FLATNESS: [f32; 2] = [0.3, 0.6];
 /// They may be farther off by this share of their difference in depth, as on a curve seen edge-on.
 const CURVE: f32 = 0.08;
+/// Nor may their normals differ by this many radians.
+const MOST_TURN: f32 = 0.5;
 
 #[inline(always)]
 pub(super) fn to_guide(plane: &TangentPlane) -> [Float; 5] {
@@ -29,7 +31,7 @@ pub(super) fn to_guide(plane: &TangentPlane) -> [Float; 5] {
 }
 
 #[inline(always)]
-fn from_guide([depth, x, y, z, per_length]: [Float; 5]) -> TangentPlane {
+pub(super) fn from_guide([depth, x, y, z, per_length]: [Float; 5]) -> TangentPlane {
     TangentPlane { depth, slopes: Float3::new(x, y, z), per_length }
 }
 
@@ -41,7 +43,8 @@ pub(super) fn likeness(own: &TangentPlane, other: &TangentPlane, [x, y]: [f32; 2
         own.distance(offset, other.depth, -CURVE).max(other.distance(-offset, own.depth, -CURVE));
     let [flat, steep] = FLATNESS;
     let share = ((steep * length - distance) * ((steep - flat) * length).recip()).saturate();
-    own.per_length.min(other.per_length).gt(0.0).pick(share, 0.0)
+    let alignment = (1.0 - own.turn(other.slopes.xy()) * MOST_TURN.powi(-2)).max(0.0);
+    own.per_length.min(other.per_length).gt(0.0).pick(share * alignment * alignment, 0.0)
 }
 
 /// The share of the light that arrives. Where no ray was cast, it is all of it.
@@ -98,7 +101,7 @@ impl Pass<'_> {
             }
             plane = Some((guides, own));
         }
-        let (own_share, mut sum) = (share(own), Float2::from(own));
+        let (own_share, mut sum) = (share(own), Float2::from(own).extend(1.0));
         for ([right, down], weight) in PAIRS {
             let [right, down] = [right * self.step, down * self.step];
             let (ahead, behind) =
@@ -111,14 +114,24 @@ impl Pass<'_> {
                 weights *= Float2::new(forward, backward);
             }
             if self.most_bend.is_finite() {
-                // An even slope has no bend. A neighbour on another surface counts as level.
-                let rises = (Float2::new(share(ahead), share(behind)) - own_share) * weights;
-                let bend = (rises.x + rises.y).abs() * (weight * self.most_bend).recip();
-                weights *= (2.0 - 2.0 * bend).saturate();
+                weights = self
+                    .keeping_shadows(weights, Float2::new(share(ahead), share(behind)) - own_share);
             }
-            sum += Float2::from(ahead) * weights.x + Float2::from(behind) * weights.y;
+            sum += Float2::from(ahead).extend(1.0) * weights.x
+                + Float2::from(behind).extend(1.0) * weights.y;
             keep_vectorized(&mut sum);
         }
-        Some(sum)
+        Some(sum.xy() / sum.z)
+    }
+
+    /// Lowers the weights of two opposite neighbours, given how much more light each has.
+    ///
+    /// Together they keep an even slope. One alone would flatten it, so it must be nearly level.
+    #[inline(always)]
+    fn keeping_shadows(&self, weights: Float2, rises: Float2) -> Float2 {
+        const LEVEL_SHARE: f32 = 0.4;
+        let (paired, per_bend) = (weights.x.min(weights.y), 2.0 / self.most_bend);
+        let as_pair = paired * (2.0 - (rises.x + rises.y).abs() * per_bend).saturate();
+        (weights - paired) * (2.0 - rises.abs() * (per_bend / LEVEL_SHARE)).saturate() + as_pair
     }
 }

@@ -15,7 +15,7 @@ use crate::render::frame::Frame;
 use crate::{Error, memory, threads};
 
 /// About this many cells lie across the picture. The shadow is soft, so it needs no more.
-const CELLS_ACROSS: f32 = 384.0;
+const CELLS_ACROSS: f32 = 352.0;
 /// The distances over which the shadow fades, as shares of the scene's diagonal.
 const REACH: [f32; 2] = [0.04, 0.55];
 /// The share of the light that the darkest shadow takes.
@@ -30,9 +30,9 @@ pub(in crate::render) fn shadow(
     floor: &Floor,
 ) -> Result<Option<GroundShadow>, Error> {
     let side = (whole.size[0] as f32 * whole.size[1] as f32).sqrt();
-    let scale = (side / CELLS_ACROSS).round().max(1.0);
+    let scale = (side / CELLS_ACROSS).max(1.0);
     let Some((frame, bounds)) =
-        whole.cropped(whole.whole(), scale as u32, TILE as u32).zip(whole.view_bounds())
+        whole.cropped(whole.whole(), scale, TILE as u32).zip(whole.view_bounds())
     else {
         return Ok(None);
     };

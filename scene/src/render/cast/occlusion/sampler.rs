@@ -144,9 +144,3 @@ fn rounds_for_contrast(sums: &[Float2; LANES], rounds: &[Float; LANES]) -> Float
         if is_mixed { (contrast / CONTRAST_PER_ROUND).min(MOST).floor() } else { 0.0 }
     })
 }
-
-/// The rounds of rays that every cell of a grid casts. A small picture can afford more.
-pub(super) fn usual_rounds(size: [u32; 2]) -> f32 {
-    const CELLS_FOR_ONE_ROUND: f32 = 400_000.0;
-    (CELLS_FOR_ONE_ROUND / (size[0] as f32 * size[1] as f32)).clamp(1.0, 3.0).floor()
-}

@@ -1,12 +1,12 @@
 //! The occlusion of the surfaces in view.
 
-use graver_raster::{Float, Float2, Float3, LANES, Mask, vectorized};
+use graver_raster::{Float, Float3, Float4, LANES, Mask, vectorized};
 
 use super::directions::MOST_ROUNDS;
 use super::filter::{self, Guides, Sums};
 use super::floor::Floor;
 use super::grid::{Band, OF_BLOCK, TILE, centers};
-use super::sampler::{Sampler, Start, usual_rounds};
+use super::sampler::{Sampler, Start};
 use super::sky::Sky;
 use crate::prepare::materials::PreparedMaterial;
 use crate::render::cast::group::Group;
@@ -19,7 +19,11 @@ use crate::shade::lanes::unit_or;
 use crate::shade::occlusion::{NO_DEPTH, OcclusionLayer, OcclusionMap, TangentPlane};
 use crate::{Error, memory, threads};
 
-/// A larger picture has cells of several pixels, which bounds the time and the memory.
+/// A picture of up to this many pixels has a cell for each, and a smaller one more rounds of rays.
+const FINE_CELLS: f32 = 400_000.0;
+const MOST_USUAL_ROUNDS: f32 = 3.0;
+/// The cells for each further pixel, and the most in all, which bounds the time and the memory.
+const CELLS_PER_FURTHER_PIXEL: f32 = 0.2;
 const MOST_CELLS: f32 = 2_100_000.0;
 /// How far ambient occlusion looks, as a share of the scene's diagonal.
 const AMBIENT_REACH: f32 = 0.3;
@@ -51,16 +55,18 @@ fn layer(
     sampler: &Sampler,
     is_glassy: bool,
 ) -> Result<Option<OcclusionLayer>, Error> {
-    let scale = (whole.size[0] as f32 * whole.size[1] as f32 / MOST_CELLS).sqrt().ceil();
+    let pixels = whole.size[0] as f32 * whole.size[1] as f32;
+    let cells = (FINE_CELLS + (pixels - FINE_CELLS) * CELLS_PER_FURTHER_PIXEL).min(MOST_CELLS);
+    let scale = (pixels / cells).sqrt().max(1.0);
     let region =
         whole.region_with(|it: &PreparedMaterial| it.is_glassy() == is_glassy && !it.source.unlit);
     let Some(frame) =
-        region.and_then(|it| whole.cropped(it.grown(2.0 * scale), scale as u32, TILE as u32))
+        region.and_then(|it| whole.cropped(it.grown(2.0 * scale), scale, TILE as u32))
     else {
         return Ok(None);
     };
     let (tracer, width) = (Tracer::new(&frame), frame.size[0] as usize);
-    let rounds = usual_rounds(whole.size.map(|side| side.div_ceil(scale as u32)));
+    let rounds = (FINE_CELLS / pixels).clamp(1.0, MOST_USUAL_ROUNDS).floor();
     let surfaces = Surfaces { tracer: &tracer, sampler, is_glassy, rounds };
     let (mut guides, mut sums) = (Guides::zeroed(frame.size)?, Sums::zeroed(frame.size)?);
     threads::for_each_chunk(
@@ -76,14 +82,15 @@ fn layer(
     tracer.finish()?;
 
     let sums = filter::smooth(sums, Some(&guides), frame.size)?;
-    let mut cells: Vec<[f32; 2]> = memory::zeroed(frame.size, 1)?;
+    let mut cells: Vec<[f32; 4]> = memory::zeroed(frame.size, 1)?;
     threads::for_each_chunk(&mut cells, width, |y, row| {
         for (run, cells) in row.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
             let (x, y) = ((run * LANES) as isize, y as isize);
-            let [depth, .., per_length] = guides.load(x, y);
+            let TangentPlane { depth, slopes, per_length } = filter::from_guide(guides.load(x, y));
             let share = filter::share(sums.load(x, y));
             let share = whole.scene.environment.as_ref().map_or(share, |it| it.in_shadow(share));
-            let cell = Float2::new(per_length.gt(0.0).pick(depth, NO_DEPTH), share);
+            let cell =
+                Float4::new(slopes.x, slopes.y, per_length.gt(0.0).pick(depth, NO_DEPTH), share);
             *cells = std::array::from_fn(|lane| cell.lane(lane));
         }
     });
