@@ -128,6 +128,8 @@ pub(crate) fn linear(bytes: &[u8]) -> Result<(Vec<[f32; 3]>, [u32; 2]), Error> {
             MAX_SIDE / 2
         )));
     }
+    #[cfg(feature = "exr")]
+    super::exr::check_headers(bytes)?;
     // The pixels as stored, the decoder's own copy, and one without alpha.
     memory::check(size, 44)?;
     let values = DynamicImage::from_decoder(decoder).map_err(undecodable)?.into_rgb32f().into_raw();

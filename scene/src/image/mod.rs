@@ -2,6 +2,8 @@
 
 pub mod decode;
 pub mod encode;
+#[cfg(feature = "exr")]
+mod exr;
 pub mod gif;
 mod jpeg;
 pub mod linear;

@@ -36,21 +36,17 @@ const ENVIRONMENT: &str = "hdr/venice_sunset_1k.hdr";
 /// The frames of the turn that times one more frame.
 const FRAMES: u32 = 12;
 
-/// `view` is added when the outlines are compared. Those may differ in `percent` of the pixels.
+/// `view` is added when the outlines are compared.
 fn compare(
     report: &mut Report,
     [case, name]: [&str; 2],
     [ours, peer]: [&Contender; 2],
     view: &[&str],
-    percent: usize,
 ) -> Result<()> {
     let (our_pixels, peer_pixels) = (ours.coverage(view)?, peer.coverage(view)?);
     let covered = peer_pixels.iter().filter(|&&is_covered| is_covered).count();
     let differing = our_pixels.iter().zip(&peer_pixels).filter(|(a, b)| a != b).count();
-    ensure!(
-        100 * differing < percent * covered,
-        "{case}: {differing} of {covered} covered pixels differ"
-    );
+    ensure!(100 * differing < covered, "{case}: {differing} of {covered} covered pixels differ");
 
     let [our_peak, peer_peak] = [ours.peak_megabytes()?, peer.peak_megabytes()?];
     let [our_time, peer_time] =
@@ -92,8 +88,7 @@ fn compare_samples(report: &mut Report, folder: &Path) -> Result<()> {
         let (ours, peer) =
             (lit(Contender::graver(&model, folder)?), lit(Contender::f3d_4(&model, folder)?));
         if report.wants(case) {
-            // The two differ in how clear the lamp's glass is.
-            compare(report, [case, "f3d-4"], [&ours, &peer], &[], 3)?;
+            compare(report, [case, "f3d-4"], [&ours, &peer], &[])?;
         }
         compare_frames(report, &frame_case, ours, &peer);
     }
@@ -109,7 +104,7 @@ fn main() -> Result<()> {
         if report.wants(case) {
             make().save(&model)?;
             let (ours, peer) = (Contender::graver(&model, folder)?, Contender::f3d(&model, folder));
-            compare(&mut report, [case, "f3d"], [&ours, &peer], &BUNNY_VIEW, 1)?;
+            compare(&mut report, [case, "f3d"], [&ours, &peer], &BUNNY_VIEW)?;
         }
     }
     if report.wants("studio") {
