@@ -5,7 +5,7 @@ use graver_raster::{Float, Float2, Float3};
 use nalgebra::{Matrix4, Vector3};
 
 /// Every direction has z = −1, so a ray's `t` is distance along the view axis.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(crate) struct CameraRays {
     /// At the picture's top left corner, then the changes for a pixel right and a pixel down.
     origin: [[f32; 3]; 3],

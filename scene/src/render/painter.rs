@@ -97,7 +97,7 @@ impl Painter<'_> {
         let mut pixels: Vec<[f32; 4]> = memory::zeroed(frame.size, 1)?;
         self.draw(frame, false, &mut pixels)?;
         let picture = Texture::float(&pixels, frame.size[0], frame.size[1])?;
-        Ok(Behind { camera: frame.camera, picture, widest_blur })
+        Ok(Behind { camera: frame.camera.clone(), picture, widest_blur })
     }
 
     fn draw<P: Pixel>(

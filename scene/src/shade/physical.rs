@@ -136,11 +136,12 @@ impl PhysicalPoint<'_> {
     /// highlights would sparkle (Kaplanyan et al., 2016).
     #[inline(always)]
     fn specular(&self, normal: Float3, roughness: Float) -> (Specular, Albedo) {
-        const MOST_WIDENING: f32 = 0.06;
-        let widening = (0.35 * self.normal_spread).clamp(0.0, MOST_WIDENING);
+        const MOST_WIDENING: f32 = 0.3;
+        let n_v = normal.dot(self.point.to_eye).clamp(LEAST_COSINE, 1.0);
+        // At an outline the spread has no bound, and would draw a bright line. The cosine undoes that.
+        let widening = (0.5 * self.normal_spread * n_v).clamp(0.0, MOST_WIDENING);
         let own = roughness * roughness;
         let alpha = (own * own + widening * widening).sqrt().min(1.0);
-        let n_v = normal.dot(self.point.to_eye).clamp(LEAST_COSINE, 1.0);
         let (black, f90) = (Float3::splat([0.0; 3]), Float::splat(0.0));
         let lobe = Specular { normal, n_v, alpha, f0: black, f90, single: black, total: black };
         (lobe, Albedo::at(n_v, alpha.sqrt()))
@@ -182,9 +183,15 @@ impl Specular {
         fresnel * self.total / self.single.at_least(1e-6) * (lobe * n_l)
     }
 
-    /// What one facet reflects of the environment or the ambient light.
+    /// What it reflects of the environment or the ambient light.
     #[inline(always)]
-    fn under_sky(&self, to_eye: Float3, lighting: &Lighting, occlusion: Float) -> Float3 {
+    fn under_sky(
+        &self,
+        to_eye: Float3,
+        lighting: &Lighting,
+        irradiance: Float3,
+        occlusion: Float,
+    ) -> Float3 {
         let sky = match &lighting.environment {
             // A rough lobe leans from the mirror's direction towards the normal.
             Some(environment) => {
@@ -197,7 +204,9 @@ impl Specular {
         // A smooth surface that faces the eye mirrors the open side (after Lagarde and de Rousiers, 2014).
         let smoothness = (1.0 - 2.0 * self.alpha).max(0.0);
         let open = occlusion + occlusion * (1.0 - occlusion) * (smoothness * self.n_v);
-        sky * self.single * open
+        // Light that has met several rough facets has lost its direction.
+        let scattered = irradiance.lerp(sky, smoothness) * (self.total - self.single);
+        (sky * self.single + scattered) * open
     }
 }
 
@@ -208,19 +217,16 @@ impl Layers {
             Some(environment) => environment.diffuse(&point.normal),
             None => lighting.ambient.into(),
         };
-        // Light that has met several facets has lost its direction.
-        let mut scattered =
-            self.diffuse + (self.specular.total - self.specular.single) * self.under_sheen;
-        let mut mirrored =
-            self.specular.under_sky(point.to_eye, lighting, occlusion) * self.under_sheen;
-        if let Some(sheen) = &self.sheen {
-            scattered += sheen.albedo;
-        }
+        let mut light = self.specular.under_sky(point.to_eye, lighting, irradiance, occlusion)
+            * self.under_sheen;
         if let Some((coat, weight)) = &self.clearcoat {
-            scattered += (coat.total - coat.single) * *weight;
-            mirrored += coat.under_sky(point.to_eye, lighting, occlusion) * *weight;
+            light += coat.under_sky(point.to_eye, lighting, irradiance, occlusion) * *weight;
         }
-        mirrored + scattered * irradiance * occlusion
+        let mut matte = self.diffuse;
+        if let Some(sheen) = &self.sheen {
+            matte += sheen.albedo;
+        }
+        light + matte * irradiance * occlusion
     }
 
     /// The share of a light's colour that reaches the eye.

@@ -196,14 +196,14 @@ fn a_file_is_read_or_refused_by_its_cause() {
 
 #[cfg(feature = "exr")]
 #[test]
-fn an_exr_with_a_huge_data_window_is_refused_before_it_is_unpacked() {
+fn an_exr_whose_data_window_is_not_its_picture_is_refused() {
     let (picture, mut file) =
         (draw(Method::Raster, &blank_scene(), &front_view(1.0, 4)), Vec::new());
     picture.write(&mut file, graver_scene::Encoding::Exr).unwrap();
     let name = b"dataWindow\0box2i\0";
     // Past the name, the length and the least corner lies the greatest x.
     let at = file.windows(name.len()).position(|it| it == name).unwrap() + name.len() + 12;
-    file[at..at + 4].copy_from_slice(&60_000_i32.to_le_bytes());
+    file[at..at + 4].copy_from_slice(&9_i32.to_le_bytes());
     let message = Environment::decode(&file).unwrap_err().to_string();
     assert!(message.contains("data window"), "{message}");
 }

@@ -8,7 +8,7 @@ use graver_scene::{
 
 use crate::support::*;
 
-const SIDE: usize = 96;
+const SIDE: usize = 192;
 
 fn matte() -> Material {
     Material::default().with_color(Color::WHITE).with_specular(Color::BLACK)
@@ -56,6 +56,7 @@ fn a_ball_hides_its_form_factor_of_an_even_sky_with_no_pattern() {
             for pixel in SIDE..SIDE * SIDE {
                 assert!(error(pixel).abs() < 0.02, "{} at {:?}", error(pixel), place(pixel));
                 let step = (error(pixel) - error(pixel - SIDE)).abs();
+                // That is about half of one sRGB code.
                 assert!(step < 0.004, "a step of {step} at {:?}", place(pixel));
             }
         }
@@ -73,7 +74,7 @@ fn an_environments_shadow_falls_away_from_its_sun() {
     let scene = ball_over(matte(), Scene::default().with_environment(sunny.unwrap()));
     for method in METHODS {
         let found = floor_light(method, &scene);
-        let [shaded, beside, lit] = [24, 6, 72].map(|x| found[48 * SIDE + x][0]);
+        let [shaded, beside, lit] = [48, 12, 144].map(|x| found[96 * SIDE + x][0]);
         assert!(
             shaded < 0.05 * lit && shaded < beside && beside < 0.95 * lit,
             "{shaded} {beside} {lit}"

@@ -97,8 +97,8 @@ fn compare_samples(report: &mut Report, folder: &Path) -> Result<()> {
 
 fn main() -> Result<()> {
     let (mut report, folder) = (Report::from_arguments(), tempfile::tempdir()?);
-    let (folder, cases): (_, [(_, fn() -> _); _]) =
-        (folder.path(), [("bunny", models::bunny), ("dense", models::dense)]);
+    let cases: [(_, fn() -> _); _] = [("bunny", models::bunny), ("dense", models::dense)];
+    let folder = folder.path();
     let model = folder.join("model.obj");
     for (case, make) in cases {
         if report.wants(case) {

@@ -76,7 +76,7 @@ pub(in crate::render) fn front_glass(
     let mut part_ids = memory::zeroed(frame.size, 1)?;
     let target = Target::ids(&mut part_ids, frame.size[0], frame.size[1])?;
     draw(rasterizer, frame, Elements::TransmissiveFaces, Output::PartId, target)?;
-    Ok(FrontGlass { camera: frame.camera, size: frame.size, part_ids })
+    Ok(FrontGlass { camera: frame.camera.clone(), size: frame.size, part_ids })
 }
 
 /// Sets the values of the pixels that were hit.

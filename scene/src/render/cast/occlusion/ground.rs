@@ -64,7 +64,7 @@ pub(in crate::render) fn shadow(
         }
     });
     let shares = Texture::depth(&shares, frame.size[0], frame.size[1])?;
-    Ok(Some(GroundShadow { camera: frame.camera, shares }))
+    Ok(Some(GroundShadow { camera: frame.camera.clone(), shares }))
 }
 
 struct Ground<'a> {

@@ -95,7 +95,7 @@ fn layer(
         }
     });
     Ok(Some(OcclusionLayer {
-        camera: frame.camera,
+        camera: frame.camera.clone(),
         size: frame.size.map(|side| side as usize),
         cells,
     }))
