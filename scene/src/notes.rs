@@ -54,13 +54,8 @@ impl Scene {
     /// Returns the likely cause of a picture in which nothing shows, with any material to blame.
     pub fn why_blank(&self, view: &View) -> Result<String, Error> {
         let frame = Frame::new(self, view)?;
-        let (objects, frame) = (frame.cull(), &frame);
-        let materials = objects.iter().flat_map(|&index| {
-            let parts = self.objects[index as usize].shape.model().map_or(1, |it| it.parts.len());
-            (0..parts).map(move |part| frame.prepared.materials.get(index, part))
-        });
-        let is_single_sided = materials.clone().any(|it| it.source.is_single_sided);
-        let see_through: Vec<_> = materials.filter(|it| !it.is_opaque()).collect();
+        let is_single_sided = frame.materials_in_view().any(|it| it.source.is_single_sided);
+        let see_through: Vec<_> = frame.materials_in_view().filter(|it| !it.is_opaque()).collect();
         let invisible: Vec<_> =
             see_through.iter().copied().filter(|it| mean_opacity(it) < INVISIBLE).collect();
         Ok(match (&invisible[..], &see_through[..]) {

@@ -3,10 +3,9 @@
 use std::fmt;
 use std::io::{self, Cursor, Write};
 
-use graver_raster::Float;
 use image::{ExtendedColorType, ImageFormat};
 
-use crate::{Error, Picture, memory};
+use crate::{Color, Error, Picture, memory};
 
 /// Linear red, green, blue and alpha, premultiplied, row by row from the top. Light may be over 1.
 ///
@@ -29,9 +28,9 @@ impl LinearPicture {
     }
 
     pub(crate) fn decoded(picture: &Picture) -> Result<Self, Error> {
-        let decode = |byte: usize| Float::splat(byte as f32 / 255.0).from_srgb().lane(0);
-        let (table, mut linear): ([f32; 256], _) =
-            (std::array::from_fn(decode), Self::blank(picture.size())?);
+        let table: [f32; 256] =
+            std::array::from_fn(|byte| Color::from_srgb8([byte as u8; 4]).rgb[0]);
+        let mut linear = Self::blank(picture.size())?;
         for (pixel, &[red, green, blue, alpha]) in
             linear.pixels.iter_mut().zip(picture.pixels().as_chunks().0)
         {

@@ -43,9 +43,11 @@ fn convert(source: &graver_formats::Light) -> Option<Light> {
 
 /// Adds models' lights to a scene's. Returns a warning if there are too many.
 pub(super) fn add(scene: &mut Scene, lights: Vec<Light>) -> Option<Warning> {
-    let cause =
-        format!("only the first {MOST_LIGHTS} of the model's lights shine, which is the limit");
-    let warning = (lights.len() > MOST_LIGHTS).then(|| Warning::new(Place::default(), cause));
+    let warning = (lights.len() > MOST_LIGHTS).then(|| {
+        let cause =
+            format!("only the first {MOST_LIGHTS} of the model's lights shine, which is the limit");
+        Warning::new(Place::default(), cause)
+    });
     scene.lights.extend(lights.into_iter().take(MOST_LIGHTS));
     warning
 }

@@ -20,6 +20,7 @@ use crate::prepare::materials::PreparedMaterial;
 use crate::prepare::prepared::Prepared;
 use crate::shade::lights::Lighting;
 use crate::shade::shading::Shading;
+use crate::shade::transmission::Units;
 use crate::{Axis, Error, Scene, View, threads};
 
 /// How far outside the picture, in pixels, and outside the depth range, as a share of each end, an
@@ -140,7 +141,7 @@ impl<'a> Frame<'a> {
                 .wrapping_mul(PART_ID_STEP)
                 .wrapping_add(part as u32)
                 .wrapping_add(1),
-            units: [instance.scale, self.unit as f32],
+            units: Units { object_in_view: instance.scale, view_in_scene: self.unit as f32 },
             decals: &instance.decals,
             lighting: &self.lighting,
             camera: &self.camera,
@@ -174,6 +175,15 @@ impl<'a> Frame<'a> {
             planes.iter().any(|plane| plane.dot(&center) + plane.xyz().abs().dot(&half) < 0.0)
         };
         self.prepared.cull(is_outside)
+    }
+
+    /// The material of each part of those objects.
+    pub fn materials_in_view(&self) -> impl Iterator<Item = &PreparedMaterial> {
+        self.cull().into_iter().flat_map(move |object| {
+            let model = self.scene.objects[object as usize].shape.model();
+            let parts = 0..model.map_or(1, |it| it.parts.len());
+            parts.map(move |part| self.prepared.materials.get(object, part))
+        })
     }
 
     /// Finds where in the picture each object may show.

@@ -84,7 +84,7 @@ impl Painter<'_> {
         let mut behind =
             self.picture(&Frame { omits_glass: true, ..frame.clone() }, widest_blur / scale)?;
         // A second layer of glass shows through the first, and the first picture through that.
-        if has_several_glasses(&frame) {
+        if frame.materials_in_view().filter(|it| it.is_transmissive()).nth(1).is_some() {
             frame.lighting.front_glass =
                 Some(raster::passes::front_glass(self.rasterizer, &frame)?.into());
             frame.lighting.behind = Some(behind.into());
@@ -113,14 +113,4 @@ impl Painter<'_> {
         let job = Job { samples: self.options.samples, edges, is_overlay: casts_rays };
         raster::color::draw(self.rasterizer, frame, job, P::target(pixels, frame.size)?)
     }
-}
-
-/// Whether more than one transmissive part of an object is in view.
-fn has_several_glasses(frame: &Frame<'_>) -> bool {
-    let materials = frame.cull().into_iter().flat_map(|object| {
-        let parts =
-            frame.scene.objects[object as usize].shape.model().map_or(1, |it| it.parts.len());
-        (0..parts).map(move |part| frame.prepared.materials.get(object, part))
-    });
-    materials.filter(|it| it.is_transmissive()).nth(1).is_some()
 }

@@ -148,7 +148,7 @@ impl Renderer {
         self.options.method()
     }
 
-    /// Returns whether soft shadows have been asked for by that name.
+    /// Returns what [`with_soft_shadows`](Self::with_soft_shadows) set.
     pub fn soft_shadows(&self) -> bool {
         self.options.soft_shadows
     }

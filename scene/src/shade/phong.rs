@@ -15,7 +15,7 @@ pub(super) fn reflected(
     material: &Material,
     lighting: &Lighting,
     ambient_share: Option<Float>,
-    shares: Option<&[Float]>,
+    share_of: Option<impl Fn(usize) -> Float>,
 ) -> Float3 {
     let ShadingPoint { position, normal, to_eye, .. } = *point;
     let (is_glossy, shininess) = (material.specular.rgb != [0.0; 3], material.shininess);
@@ -30,8 +30,8 @@ pub(super) fn reflected(
         let to_light = light.direction_from(position);
         let facing = normal.dot(to_light);
         let mut color = Float3::splat(light.color);
-        if let Some(shares) = shares {
-            color *= shares[index];
+        if let Some(share_of) = &share_of {
+            color *= share_of(index);
         }
         *diffuse += color * facing.max(0.0);
         if is_glossy {

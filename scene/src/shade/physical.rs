@@ -11,7 +11,7 @@ use super::lights::{LightVisibility, Lighting};
 use super::microfacet::{self, Albedo, LEAST_COSINE, LEAST_SHEEN_ROUGHNESS};
 use super::parameters::Parameters;
 use super::surface::ShadingPoint;
-use super::transmission::{Behind, blur_share};
+use super::transmission::{Behind, Units, blur_share};
 use crate::world::physical::{DIELECTRIC_F0, Physical};
 
 /// A light has no size, so a true mirror would never show it. This is glTF's usual least α.
@@ -24,15 +24,20 @@ pub(super) struct PhysicalPoint<'a> {
     pub values: &'a Physical,
     /// How far the normal turns across a pixel, in radians.
     pub normal_spread: Float,
-    /// The lengths of one of the object's units in view space, and of one of view space in the scene.
-    pub units: [f32; 2],
+    pub units: Units,
 }
 
-/// A GGX reflection.
-struct Specular {
+/// The shape of a GGX reflection.
+#[derive(Clone, Copy)]
+struct Lobe {
     normal: Float3,
     n_v: Float,
     alpha: Float,
+}
+
+/// A lobe, and how much it reflects.
+struct Specular {
+    lobe: Lobe,
     /// What a facet reflects head-on and edge-on.
     f0: Float3,
     f90: Float,
@@ -99,18 +104,18 @@ impl PhysicalPoint<'_> {
 
         let (mut clearcoat, mut under_clearcoat) = (None, one);
         if self.values.clearcoat > 0.0 {
-            let (mut coat, albedo) =
-                self.specular(values.clearcoat_normal, values.clearcoat_roughness);
-            coat.reflect(&albedo, DIELECTRIC_F0.into(), one);
-            under_clearcoat = 1.0 - coat.total.x * values.clearcoat;
-            clearcoat = Some((coat, values.clearcoat));
+            let (lobe, albedo) = self.lobe(values.clearcoat_normal, values.clearcoat_roughness);
+            let (f0, f90) = (DIELECTRIC_F0.into(), one);
+            let (single, total) = (albedo.single(f0, f90), albedo.total(f0, f90));
+            under_clearcoat = 1.0 - total.x * values.clearcoat;
+            clearcoat = Some((Specular { lobe, f0, f90, single, total }, values.clearcoat));
         }
 
-        let (mut specular, albedo) = self.specular(normal, values.roughness);
+        let (lobe, albedo) = self.lobe(normal, values.roughness);
         let (mut sheen, mut under_sheen) = (None, under_clearcoat);
         if self.values.sheen_color != [0.0; 3] {
             let roughness = values.sheen_roughness.max(LEAST_SHEEN_ROUGHNESS);
-            let share = Albedo::at(specular.n_v, roughness).sheen;
+            let share = Albedo::at(lobe.n_v, roughness).sheen;
             let color = values.sheen_color / share.max(1.0);
             under_sheen *= 1.0 - greatest(color) * share;
             let color = color * under_clearcoat;
@@ -120,10 +125,9 @@ impl PhysicalPoint<'_> {
         let (ior, weight) = (self.values.ior, values.specular_weight);
         let f0 = (values.specular_tint * ((ior - 1.0) / (ior + 1.0)).powi(2)).at_most(1.0) * weight;
         let (dielectric, metal) = (albedo.total(f0, weight), color.at_most(1.0));
-        specular.f0 = f0.lerp(metal, values.metallic);
-        specular.f90 = weight.lerp(1.0, values.metallic);
-        specular.single = albedo.single(specular.f0, specular.f90);
-        specular.total = dielectric.lerp(albedo.total(metal, one), values.metallic);
+        let (f0, f90) = (f0.lerp(metal, values.metallic), weight.lerp(1.0, values.metallic));
+        let total = dielectric.lerp(albedo.total(metal, one), values.metallic);
+        let specular = Specular { lobe, f0, f90, single: albedo.single(f0, f90), total };
 
         let entering =
             color * ((1.0 - greatest(dielectric)).max(0.0) * (1.0 - values.metallic) * under_sheen);
@@ -132,19 +136,17 @@ impl PhysicalPoint<'_> {
         Layers { clearcoat, sheen, specular, under_clearcoat, under_sheen, diffuse, transmitted }
     }
 
-    /// A lobe that reflects nothing yet. A normal that turns within a pixel widens it, or small
-    /// highlights would sparkle (Kaplanyan et al., 2016).
+    /// A normal that turns within a pixel widens the lobe, or small highlights would sparkle
+    /// (Kaplanyan et al., 2016).
     #[inline(always)]
-    fn specular(&self, normal: Float3, roughness: Float) -> (Specular, Albedo) {
+    fn lobe(&self, normal: Float3, roughness: Float) -> (Lobe, Albedo) {
         const MOST_WIDENING: f32 = 0.3;
         let n_v = normal.dot(self.point.to_eye).clamp(LEAST_COSINE, 1.0);
         // At an outline the spread has no bound, and would draw a bright line. The cosine undoes that.
         let widening = (0.5 * self.normal_spread * n_v).clamp(0.0, MOST_WIDENING);
         let own = roughness * roughness;
         let alpha = (own * own + widening * widening).sqrt().min(1.0);
-        let (black, f90) = (Float3::splat([0.0; 3]), Float::splat(0.0));
-        let lobe = Specular { normal, n_v, alpha, f0: black, f90, single: black, total: black };
-        (lobe, Albedo::at(n_v, alpha.sqrt()))
+        (Lobe { normal, n_v, alpha }, Albedo::at(n_v, alpha.sqrt()))
     }
 
     /// Adds what shows through. Where that is a clear background, the surface is as clear as it
@@ -153,12 +155,11 @@ impl PhysicalPoint<'_> {
     fn over(&self, behind: &Behind, reflected: Float3, transmitted: Float3) -> Float4 {
         let (ShadingPoint { position, normal, to_eye, .. }, values) =
             (*self.point, self.parameters);
-        let [per_object_unit, per_view_unit] = self.units;
-        let depth = values.thickness * per_object_unit;
+        let depth = values.thickness * self.units.object_in_view;
         let exit = position + (-to_eye).refract(normal, self.values.ior.recip()) * depth;
         let blur = values.roughness * values.roughness * blur_share(self.values.ior);
         let seen = behind.light_at(&exit, &blur);
-        let halvings = Float3::splat(self.values.absorption) * (depth * per_view_unit);
+        let halvings = Float3::splat(self.values.absorption) * (depth * self.units.view_in_scene);
         let transmitted = transmitted * (-halvings).exp2();
         let clear = transmitted.at_most(1.0) * (1.0 - seen.w).max(0.0);
         let light = reflected + transmitted * seen.xyz() + clear - least(clear);
@@ -167,18 +168,12 @@ impl PhysicalPoint<'_> {
 }
 
 impl Specular {
-    #[inline(always)]
-    fn reflect(&mut self, albedo: &Albedo, f0: Float3, f90: Float) {
-        (self.f0, self.f90) = (f0, f90);
-        (self.single, self.total) = (albedo.single(f0, f90), albedo.total(f0, f90));
-    }
-
     /// The lobe is scaled so that it reflects its total albedo (Turquin, 2019).
     #[inline(always)]
     fn under_light(&self, to_light: Float3, half: Float3) -> Float3 {
-        let (n_l, alpha) =
-            (self.normal.dot(to_light).max(0.0), self.alpha.max(LEAST_ALPHA_FOR_LIGHTS));
-        let lobe = microfacet::ggx(alpha, self.normal.dot(half), n_l, self.n_v);
+        let Lobe { normal, n_v, alpha } = self.lobe;
+        let n_l = normal.dot(to_light).max(0.0);
+        let lobe = microfacet::ggx(alpha.max(LEAST_ALPHA_FOR_LIGHTS), normal.dot(half), n_l, n_v);
         let fresnel = self.f0.lerp(self.f90.into(), microfacet::schlick(to_light.dot(half)));
         fresnel * self.total / self.single.at_least(1e-6) * (lobe * n_l)
     }
@@ -192,18 +187,18 @@ impl Specular {
         irradiance: Float3,
         occlusion: Float,
     ) -> Float3 {
+        let Lobe { normal, n_v, alpha } = self.lobe;
         let sky = match &lighting.environment {
             // A rough lobe leans from the mirror's direction towards the normal.
             Some(environment) => {
-                let mirrored = (-to_eye).reflect(self.normal);
-                environment
-                    .specular(&mirrored.lerp(self.normal, self.alpha * self.alpha), &self.alpha)
+                let mirrored = (-to_eye).reflect(normal);
+                environment.specular(&mirrored.lerp(normal, alpha * alpha), &alpha)
             }
             None => lighting.ambient.into(),
         };
         // A smooth surface that faces the eye mirrors the open side (after Lagarde and de Rousiers, 2014).
-        let smoothness = (1.0 - 2.0 * self.alpha).max(0.0);
-        let open = occlusion + occlusion * (1.0 - occlusion) * (smoothness * self.n_v);
+        let smoothness = (1.0 - 2.0 * alpha).max(0.0);
+        let open = occlusion + occlusion * (1.0 - occlusion) * (smoothness * n_v);
         // Light that has met several rough facets has lost its direction.
         let scattered = irradiance.lerp(sky, smoothness) * (self.total - self.single);
         (sky * self.single + scattered) * open
@@ -238,7 +233,7 @@ impl Layers {
             self.diffuse * n_l + self.specular.under_light(to_light, half) * self.under_sheen;
         if let Some(sheen) = &self.sheen {
             let lobe =
-                microfacet::sheen(sheen.alpha, point.normal.dot(half), n_l, self.specular.n_v);
+                microfacet::sheen(sheen.alpha, point.normal.dot(half), n_l, self.specular.lobe.n_v);
             light += sheen.color * (lobe * n_l);
         }
         if let Some((coat, weight)) = &self.clearcoat {

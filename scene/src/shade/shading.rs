@@ -9,7 +9,7 @@ use super::parameters::Parameters;
 use super::phong;
 use super::physical::PhysicalPoint;
 use super::surface::{Shaded, ShadingPoint, Surface, TexCoords};
-use super::transmission::FrontGlass;
+use super::transmission::{FrontGlass, Units};
 use crate::PhysicalMap;
 use crate::camera::rays::CameraRays;
 use crate::prepare::materials::PreparedMaterial;
@@ -28,8 +28,7 @@ pub(crate) struct Shading<'a> {
     pub is_solid: bool,
     /// Tells this part of this object from nearly any other.
     pub part_id: u32,
-    /// The lengths of one of the object's units in view space, and of one of view space in the scene.
-    pub units: [f32; 2],
+    pub units: Units,
 }
 
 impl Shading<'_> {
@@ -74,14 +73,11 @@ impl Shading<'_> {
                 };
                 let (visibility, coverage) = (LightVisibility { shadows, ambient }, point.base.w);
                 if !self.is_physical() {
-                    let mut shares = Vec::with_capacity(self.lighting.lights.len());
-                    for index in 0..self.lighting.lights.len() {
-                        shares.push(self.lighting.share(index, point.position, &visibility));
-                    }
-                    return Shaded {
-                        light: self.phong(&point, Some(ambient), Some(&shares)),
-                        coverage,
-                    };
+                    let share_of = Some(
+                        #[inline(always)]
+                        |light| self.lighting.share(light, point.position, &visibility),
+                    );
+                    return Shaded { light: self.phong(&point, Some(ambient), share_of), coverage };
                 }
                 let source = &*self.material.source;
                 let mut parameters = Parameters::new(self.material, normal);
@@ -112,7 +108,8 @@ impl Shading<'_> {
         coords: Option<&TexCoords<'_>>,
         shadows: Option<&[Float]>,
     ) -> Float4 {
-        self.phong(&self.point(surface, coords), None, shadows)
+        let share_of = shadows.map(|shadows| move |light: usize| shadows[light]);
+        self.phong(&self.point(surface, coords), None, share_of)
     }
 
     #[inline(always)]
@@ -120,11 +117,12 @@ impl Shading<'_> {
         &self,
         point: &ShadingPoint,
         ambient: Option<Float>,
-        shares: Option<&[Float]>,
+        share_of: Option<impl Fn(usize) -> Float>,
     ) -> Float4 {
         let mut light = point.emissive * point.base.w;
         if self.is_lit() {
-            light += phong::reflected(point, &self.material.source, self.lighting, ambient, shares);
+            light +=
+                phong::reflected(point, &self.material.source, self.lighting, ambient, share_of);
         } else {
             light += point.base.xyz();
         }

@@ -11,6 +11,15 @@ use crate::camera::rays::CameraRays;
 /// How wide the roughest glass spreads a point, as a share of the picture's shorter side.
 pub(crate) const WIDEST_BLUR: f32 = 0.12;
 
+/// Thickness is given in the object's units, and absorption in the scene's.
+#[derive(Clone, Copy)]
+pub(crate) struct Units {
+    /// The length in view space of one of the object's units.
+    pub object_in_view: f32,
+    /// The length in the scene of one unit of view space.
+    pub view_in_scene: f32,
+}
+
 /// A part of the picture without its transmissive surfaces, in linear light.
 pub(crate) struct Behind {
     pub camera: CameraRays,

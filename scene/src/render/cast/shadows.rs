@@ -43,7 +43,7 @@ impl RayOrigin {
 
     /// The lanes that face away from `direction` are idle.
     #[inline(always)]
-    pub fn rays(&self, direction: Float3, far: f32) -> RayPacket {
+    fn rays(&self, direction: Float3, far: f32) -> RayPacket {
         let lanes = self.lanes & self.normal.dot(direction).gt(0.0);
         let near = lanes.select(Float::splat(0.0), Float::splat(f32::MAX));
         RayPacket { origin: self.origin, direction, near, far: far.into() }

@@ -14,7 +14,7 @@ use crate::color::bounded;
 use crate::{Error, threads};
 use panorama::Panorama;
 pub(crate) use panorama::direction_at;
-pub(crate) use prefilter::{BLURRED_LEVELS, Prefiltered};
+pub(crate) use prefilter::{BLURRED_LEVELS, LEAST_WIDTH, Prefiltered};
 
 /// The light that arrives from far off in every direction, as an equirectangular picture.
 ///

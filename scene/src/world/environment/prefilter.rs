@@ -19,7 +19,7 @@ use crate::{Error, memory, threads};
 pub(crate) const BLURRED_LEVELS: usize = 7;
 /// The levels that are summed over the whole sphere, and their width. Each later one is twice as wide.
 const WHOLE_LEVELS: usize = 4;
-const LEAST_WIDTH: usize = 64;
+pub(crate) const LEAST_WIDTH: usize = 64;
 /// A core is cut off at this many α from its middle, which leaves out 1% of the lobe.
 const CORE_RADIUS: f32 = 8.0;
 const TAIL_SHARE: f32 = 0.25;
@@ -32,7 +32,7 @@ pub(crate) struct Prefiltered {
     /// Their first and last rows lie on the poles, so a surface that faces straight up is lit
     /// evenly. The widest lobe is a cosine, so the first level is also the diffuse light.
     pub blurred: Vec<Texture>,
-    /// The brightness of each texel of a small copy, twice as wide as it is high.
+    /// The brightness of each texel of a copy that is [`LEAST_WIDTH`] wide, and half as high.
     pub luminance: Vec<f32>,
 }
 

@@ -12,7 +12,7 @@ use crate::render::frame::Frame;
 pub(in crate::render) struct Floor {
     pub(super) up: Vector3<f32>,
     /// How far the eye is above it.
-    pub(super) eye_height: f32,
+    eye_height: f32,
 }
 
 impl Floor {

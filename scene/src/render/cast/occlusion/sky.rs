@@ -3,9 +3,10 @@
 use nalgebra::{Matrix3, Point3, Vector3};
 
 use crate::render::frame::Frame;
-use crate::world::environment::direction_at;
+use crate::world::environment::{LEAST_WIDTH, direction_at};
 
-const WIDTH: usize = 64;
+/// That of an environment's luminance, which is used as it is.
+const WIDTH: usize = LEAST_WIDTH;
 const HEIGHT: usize = WIDTH / 2;
 /// The share of the directions that are drawn evenly, for the surfaces that face no bright light.
 const EVEN_SHARE: f32 = 0.5;
