@@ -171,6 +171,28 @@ pub enum Error {
          and check that the model does not touch itself"
     )]
     Unclosed,
+    /// A mesh may have defects, but has one under the artwork.
+    #[error(
+        "the surface under the artwork has a hole or a faulty edge at {}; \
+         move the artwork, or repair the mesh there",
+        format_point(*.at)
+    )]
+    #[non_exhaustive]
+    DefectUnderArtwork {
+        /// Where.
+        at: [f32; 3],
+    },
+    /// A mesh may have defects, but every attempt would have added one.
+    #[error(
+        "the surface under the artwork cannot be cut cleanly at {}; move the artwork or change \
+         its depth a little, and check that the model does not touch itself there",
+        format_point(*.at)
+    )]
+    #[non_exhaustive]
+    Uncuttable {
+        /// Where.
+        at: [f32; 3],
+    },
 }
 
 impl Error {
@@ -208,20 +230,33 @@ fn font_advice(character: char) -> &'static str {
     }
 }
 
+/// The noun for each kind of defect, and what follows it.
+const DEFECTS: [[&str; 2]; 3] = [
+    ["hole", ""],
+    ["edge", " with more than two faces"],
+    ["edge", " between oppositely wound faces"],
+];
+
+fn counted(count: usize, [noun, detail]: [&str; 2]) -> String {
+    format!("{count} {noun}{}{detail}", if count == 1 { "" } else { "s" })
+}
+
+/// Counts each kind of defect.
+#[cfg(feature = "carve")]
+pub(crate) fn count_defects(counts: [usize; 3]) -> String {
+    let found = counts.into_iter().zip(DEFECTS).filter(|&(count, _)| count > 0);
+    found.map(|(count, kind)| counted(count, kind)).collect::<Vec<_>>().join(" and ")
+}
+
 /// Counts each kind of defect, and says where the first few are.
 fn defects(holes: &[[f32; 3]], non_manifold: &[[f32; 3]], misoriented: &[[f32; 3]]) -> String {
     const SHOWN: usize = 3;
-    let kinds = [
-        (holes, "hole", ""),
-        (non_manifold, "edge", " with more than two faces"),
-        (misoriented, "edge", " between oppositely wound faces"),
-    ];
-    let found = kinds.iter().filter(|(places, ..)| !places.is_empty());
-    let described = found.map(|(places, noun, detail)| {
+    let kinds = [holes, non_manifold, misoriented].into_iter().zip(DEFECTS);
+    let found = kinds.filter(|(places, _)| !places.is_empty());
+    let described = found.map(|(places, kind)| {
         let shown: Vec<_> = places.iter().take(SHOWN).map(|&at| format_point(at)).collect();
-        let plural = if places.len() == 1 { "" } else { "s" };
         let more = if places.len() > SHOWN { " and elsewhere" } else { "" };
-        format!("{} {noun}{plural}{detail}, at {}{more}", places.len(), shown.join(", "))
+        format!("{}, at {}{more}", counted(places.len(), kind), shown.join(", "))
     });
     described.collect::<Vec<_>>().join("; ")
 }

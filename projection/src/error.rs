@@ -94,6 +94,12 @@ pub enum Error {
         "the model is too thin there to take artwork; project it flat, from a side that shows a face"
     )]
     TooThin,
+    /// Artwork is to go inside a model that is solid at its centre.
+    #[error(
+        "the model has no inner wall round its centre there; check the up axis, or put the \
+         artwork outside"
+    )]
+    NoInnerWall,
     /// Wrapped artwork would meet itself, or pass a sphere's poles.
     #[error(
         "the artwork spans {span:.4} where the wrap has room for {room:.4}; give a smaller size"

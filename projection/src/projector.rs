@@ -58,7 +58,8 @@ impl FromStr for Wrap {
 /// Takes points in the world to artwork coordinates, and artwork coordinates to rays.
 ///
 /// Artwork coordinates (u, v) run from (0, 0) at the top left to (1, 1) at the bottom right, and
-/// never read mirrored from outside. [`Placement`](crate::Placement) fits a projector to a model.
+/// read rightly from the [`front`](Self::front) unless the projector [is mirrored](Self::is_mirrored).
+/// [`Placement`](crate::Placement) fits a projector to a model.
 ///
 /// ```
 /// use graver_projection::Projector;
@@ -84,6 +85,8 @@ impl FromStr for Wrap {
 ///
 /// Then (u, v) is [`surface_to_artwork`](Self::surface_to_artwork) × (s, t, 1). Of the surfaces
 /// that share a (u, v), the projector sees the one of greatest height.
+///
+/// [Inside](Self::is_inside) a wrap, z and the height are negated.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Projector<T: Real = f32> {
     wrap: Wrap,
@@ -94,6 +97,8 @@ pub struct Projector<T: Real = f32> {
     /// The artwork's rightward direction in (s, t). Only a cylinder's can differ from (1, 0):
     /// the others turn their axes instead, so that text on a sphere follows a great circle.
     baseline: Vector2<T>,
+    pub(crate) is_inside: bool,
+    pub(crate) is_mirrored: bool,
 }
 
 impl<T: Real> Projector<T> {
@@ -169,7 +174,9 @@ impl<T: Real> Projector<T> {
         if wrap != Wrap::Flat {
             positive(radius, "the radius")?;
         }
-        Self { wrap, origin, basis, radius, size, baseline: Vector2::x() }.rotated(rotation)
+        let baseline = Vector2::x();
+        Self { wrap, origin, basis, radius, size, baseline, is_inside: false, is_mirrored: false }
+            .rotated(rotation)
     }
 
     /// Turns the artwork about its middle, anticlockwise as its reader sees it.
@@ -243,11 +250,35 @@ impl<T: Real> Projector<T> {
         self.size
     }
 
+    /// Tells whether the artwork lies on a wrap's inner wall, and so is seen from its centre.
+    #[must_use]
+    pub fn is_inside(&self) -> bool {
+        self.is_inside
+    }
+
+    /// Tells whether the artwork's left and right are swapped, as on a stamp.
+    #[must_use]
+    pub fn is_mirrored(&self) -> bool {
+        self.is_mirrored
+    }
+
+    /// The width, negated if the artwork is mirrored.
+    #[inline]
+    fn signed_width(&self) -> T {
+        if self.is_mirrored { -self.size[0] } else { self.size[0] }
+    }
+
+    /// 1 outside a wrap, and −1 inside.
+    #[inline]
+    fn side(&self) -> T {
+        if self.is_inside { -T::one() } else { T::one() }
+    }
+
     /// Returns the affine map from (s, t, 1) to (u, v) in the [formula](Self#formula).
     #[must_use]
     #[inline]
     pub fn surface_to_artwork(&self) -> Matrix2x3<T> {
-        let (u, v) = (self.baseline / self.size[0], self.baseline / self.size[1]);
+        let (u, v) = (self.baseline / self.signed_width(), self.baseline / self.size[1]);
         Matrix2x3::new(u.x, u.y, real(0.5), v.y, -v.x, real(0.5))
     }
 
@@ -256,6 +287,7 @@ impl<T: Real> Projector<T> {
     #[inline]
     pub fn project(&self, point: impl Into<Point3<T>>) -> Point2<T> {
         let [x, y, z] = self.basis.to_local(point.into() - self.origin).into();
+        let z = z * self.side();
         let (s, t) = match self.wrap {
             Wrap::Flat => (x, y),
             Wrap::Cylinder => (self.radius * x.atan2(z), y),
@@ -264,14 +296,16 @@ impl<T: Real> Projector<T> {
         (self.surface_to_artwork() * Vector3::new(s, t, T::one())).into()
     }
 
-    /// Returns how far a point lies outside the plane, cylinder or sphere; negative if inside.
+    /// Returns how far a point lies from the plane, cylinder or sphere, on the reader's side.
     #[must_use]
     #[inline]
     pub fn height(&self, point: impl Into<Point3<T>>) -> T {
         let offset = point.into() - self.origin;
         match self.wrap {
             Wrap::Flat => self.basis.back.dot(&offset),
-            Wrap::Cylinder | Wrap::Sphere => self.radial(offset).norm() - self.radius,
+            Wrap::Cylinder | Wrap::Sphere => {
+                (self.radial(offset).norm() - self.radius) * self.side()
+            }
         }
     }
 
@@ -280,7 +314,7 @@ impl<T: Real> Projector<T> {
     #[must_use]
     #[inline]
     pub fn outward(&self, point: impl Into<Point3<T>>) -> Vector3<T> {
-        let radial = self.radial(point.into() - self.origin);
+        let radial = self.radial(point.into() - self.origin) * self.side();
         radial.try_normalize(T::zero()).unwrap_or(self.basis.back)
     }
 
@@ -299,12 +333,12 @@ impl<T: Real> Projector<T> {
     pub fn ray(&self, artwork: impl Into<Point2<T>>) -> (Point3<T>, Vector3<T>) {
         let (artwork, half) = (artwork.into(), real::<T>(0.5));
         let (across, above) =
-            ((artwork.x - half) * self.size[0], (half - artwork.y) * self.size[1]);
+            ((artwork.x - half) * self.signed_width(), (half - artwork.y) * self.size[1]);
         let s = across * self.baseline.x - above * self.baseline.y;
         let t = across * self.baseline.y + above * self.baseline.x;
         let towards = |latitude: T| {
             let ((x, z), (y, ring)) = ((s / self.radius).sin_cos(), latitude.sin_cos());
-            Vector3::new(x * ring, y, z * ring)
+            Vector3::new(x * ring, y, z * ring * self.side())
         };
         let (foot, outward) = match self.wrap {
             Wrap::Flat => (Vector3::new(s, t, T::zero()), Vector3::z()),
@@ -313,7 +347,7 @@ impl<T: Real> Projector<T> {
         };
         (
             self.origin + self.basis.to_world(foot + outward * self.radius),
-            -self.basis.to_world(outward),
+            -self.basis.to_world(outward * self.side()),
         )
     }
 
@@ -335,6 +369,8 @@ impl<T: Real> Projector<T> {
             radius: cast(self.radius),
             size: self.size.map(cast),
             baseline: self.baseline.map(cast).normalize(),
+            is_inside: self.is_inside,
+            is_mirrored: self.is_mirrored,
         }
     }
 }

@@ -5,10 +5,10 @@
 
 use std::f64::consts::PI;
 
-use graver_geometry::Aabb;
-use graver_projection::nalgebra::{Point2, Point3, Vector3};
+use graver_projection::nalgebra::{Affine3, Matrix3, Point2, Point3, Vector2, Vector3};
 use graver_projection::{Projector, Wrap};
 
+use super::model::Model;
 use crate::Error;
 
 /// A point on the chart, in chart units.
@@ -31,6 +31,8 @@ const OVERLAP_OF_MODEL: f64 = 1.0 / 512.0;
 const MIN_OVERLAP: f64 = 2.0;
 /// The greatest fraction of the way to a wrap's centre that a tool may go.
 const MAX_DROP: f64 = 0.98;
+/// A step in no particular direction, in units.
+const SHIFT: [f64; 3] = [0.193, 0.137, 0.109];
 /// How far a wrap stops short of its seam, in units.
 const SEAM_GAP: f64 = 8.0;
 /// How far from a sphere's equator a wrap may go, in half turns.
@@ -48,12 +50,11 @@ pub(super) struct Chart {
 }
 
 impl Chart {
-    pub fn new(projector: &Projector, bounds: &Aabb, depth: f64) -> Result<Self, Error> {
+    pub fn new(projector: &Projector, model: &Model, depth: f64) -> Result<Self, Error> {
         let projector = projector.cast::<f64>();
         let [width, height] = projector.size();
-        let (side, model_size) = (width.min(height), f64::from(bounds.size().max()));
-        let reach = f64::from(bounds.min().coords.amax().max(bounds.max().coords.amax()));
-        let rounding = (reach + depth) * f64::from(f32::EPSILON);
+        let (side, model_size) = (width.min(height), f64::from(model.bounds.size().max()));
+        let rounding = (f64::from(model.reach()) + depth) * f64::from(f32::EPSILON);
         let unit = (side.min(model_size) / UNITS_PER_SIDE)
             .min(depth / UNITS_PER_DEPTH)
             .max(rounding * ROUNDINGS_PER_UNIT);
@@ -77,9 +78,22 @@ impl Chart {
         self.projector.wrap() == Wrap::Flat
     }
 
-    pub fn artwork_to_chart(&self, [u, v]: [f64; 2]) -> ChartPoint {
+    /// The artwork's size. The chart is never mirrored, so the width is negative if the artwork is.
+    fn signed_size(&self) -> [f64; 2] {
         let [width, height] = self.projector.size();
+        [if self.projector.is_mirrored() { -width } else { width }, height]
+    }
+
+    pub fn artwork_to_chart(&self, [u, v]: [f64; 2]) -> ChartPoint {
+        let [width, height] = self.signed_size();
         ChartPoint::new((u - 0.5) * width, (0.5 - v) * height) / self.unit
+    }
+
+    /// The (s, t) of the projector's formula, which is the chart turned and scaled.
+    pub fn on_surface(&self, xy: ChartPoint) -> Vector2<f64> {
+        let ([width, height], rows) = (self.signed_size(), self.projector.surface_to_artwork());
+        let [right, down] = [0, 1].map(|row| Vector2::new(rows[(row, 0)], rows[(row, 1)]));
+        (right * width * xy.x - down * height * xy.y) * self.unit
     }
 
     pub fn project(&self, point: Point3<f64>) -> ChartPoint {
@@ -88,7 +102,7 @@ impl Chart {
 
     /// The point of height 0 at `xy`, and the outward direction there.
     pub fn line(&self, xy: ChartPoint) -> (Point3<f64>, Vector3<f64>) {
-        let ([width, height], xy) = (self.projector.size(), xy * self.unit);
+        let ([width, height], xy) = (self.signed_size(), xy * self.unit);
         let (start, inward) = self.projector.ray([0.5 + xy.x / width, 0.5 - xy.y / height]);
         (start, -inward)
     }
@@ -98,11 +112,40 @@ impl Chart {
         start + outward * height
     }
 
-    /// The height `drop` below `height`, limited to stay short of a wrap's centre, where rays
-    /// cross.
-    pub fn below(&self, height: f64, drop: f64) -> f64 {
-        let core = if self.is_flat() { f64::INFINITY } else { height + self.projector.radius() };
-        height - drop.min(core * MAX_DROP)
+    /// The heights that there are. A wrap's end at its centre, where rays cross.
+    pub fn heights(&self) -> [f64; 2] {
+        let radius = self.radius() * self.unit;
+        if self.projector.is_inside() {
+            [f64::NEG_INFINITY, radius]
+        } else {
+            [-radius, f64::INFINITY]
+        }
+    }
+
+    /// Adds `rise` to a height, but stays short of a wrap's centre.
+    pub fn moved(&self, height: f64, rise: f64) -> f64 {
+        let [least, most] = self.heights().map(|end| (end - height) * MAX_DROP);
+        height + rise.max(least).min(most)
+    }
+
+    /// A map that lowers points along the projector's rays, by at least `drop` if they are at one
+    /// of these heights. It also shifts them a little, so that no edge slides along itself.
+    pub fn sinking(&self, heights: impl Iterator<Item = f64>, drop: f64) -> Affine3<f64> {
+        let (projector, radius) = (&self.projector, self.projector.radius());
+        let sign = if projector.is_inside() { -1.0 } else { 1.0 };
+        let nearest = heights.map(|it| radius + it * sign).fold(f64::INFINITY, f64::min);
+        let scale = (1.0 - sign * drop / nearest.max(self.unit)).max((1.0 - MAX_DROP) / 2.0);
+        let (up, mut shift) = (projector.up(), Vector3::from(SHIFT) * self.unit);
+        let linear = match projector.wrap() {
+            Wrap::Cylinder => Matrix3::identity() * scale + up * up.transpose() * (1.0 - scale),
+            Wrap::Sphere => Matrix3::identity() * scale,
+            _ => {
+                shift -= projector.front() * drop;
+                Matrix3::identity()
+            }
+        };
+        shift += projector.origin() - linear * projector.origin();
+        Affine3::from_matrix_unchecked(linear.to_homogeneous().append_translation(&shift))
     }
 
     /// For a wrap, the rectangle within which no two points share a ray: it stops short of the seam

@@ -3,7 +3,7 @@
 use graver_projection::nalgebra::{self, Point3};
 
 use super::chart::{Chart, ChartPoint};
-use super::input::corners;
+use super::model::corners;
 use super::raycast::{MIN_FACING, RayCaster};
 use super::region::Region;
 

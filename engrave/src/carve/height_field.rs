@@ -59,7 +59,13 @@ impl<'a> HeightField<'a> {
         let is_step_top = top > below + self.caster.min_step();
         // If the surface is within rounding of the step's top, its own height is more accurate.
         let sample = if top > below + self.caster.chart.rounding {
-            HeightSample { height: top, facing: 1.0, is_step_top, is_step_bottom: false }
+            HeightSample {
+                height: top,
+                facing: 1.0,
+                triangle: None,
+                is_step_top,
+                is_step_bottom: false,
+            }
         } else {
             surface?
         };

@@ -17,6 +17,7 @@ pub enum Relief {
 pub struct CarveOptions {
     pub(super) depth: Option<f32>,
     pub(super) relief: Relief,
+    pub(super) allows_defects: bool,
 }
 
 impl CarveOptions {
@@ -30,5 +31,13 @@ impl CarveOptions {
     #[must_use]
     pub fn with_relief(self, relief: Relief) -> Self {
         Self { relief, ..self }
+    }
+
+    /// Sets whether the mesh may have holes and faulty edges away from the artwork, as real ones
+    /// often do. They are then left as they are, with [`Warning::NotSolid`](crate::Warning::NotSolid).
+    /// By default they are an error, so that the result is always closed.
+    #[must_use]
+    pub fn with_defects_allowed(self, allows_defects: bool) -> Self {
+        Self { allows_defects, ..self }
     }
 }

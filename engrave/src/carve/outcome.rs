@@ -2,13 +2,10 @@
 
 use std::fmt;
 
-use graver_geometry::Mesh;
-use graver_projection::nalgebra::Point3;
+use crate::error::{count_defects, format_point};
 
-use super::input::corners;
-use crate::error::format_point;
-
-/// A carved mesh, in the input's coordinates. It is closed, and no two positions are equal.
+/// A carved mesh, in the input's coordinates. No two positions are equal, and it is closed
+/// unless it has [`Warning::NotSolid`].
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Carving {
@@ -21,6 +18,9 @@ pub struct Carving {
     pub sources: Vec<Source>,
     /// What the user may want to know.
     pub warnings: Vec<Warning>,
+    /// How wide the artwork's thinner strokes are, in the model's units: nine tenths of its
+    /// outline have at least that much ink behind them. Compare it with a printer's nozzle.
+    pub stroke_width: f32,
 }
 
 /// Where a triangle of a [`Carving`] came from.
@@ -35,6 +35,8 @@ pub enum Source {
         /// For each corner, the weights of the input triangle's corners. Mix texture coordinates,
         /// normals and colours by them.
         weights: [[f32; 3]; 3],
+        /// Whether the input triangle was in an inside-out shell. Its normals then need negating.
+        is_turned: bool,
     },
     /// It is new: a wall, the floor of a cut, or the top of raised artwork.
     Cut,
@@ -59,6 +61,25 @@ pub enum Warning {
         /// One place where it does.
         at: [f32; 3],
     },
+    /// Some of the input's shells were inside out, and have been turned. [`Source::Surface`] says
+    /// which triangles.
+    #[non_exhaustive]
+    InsideOutShell {
+        /// A point of one.
+        at: [f32; 3],
+    },
+    /// The input has defects away from the artwork, and so has the result.
+    #[non_exhaustive]
+    NotSolid {
+        /// How many holes it has.
+        holes: usize,
+        /// How many edges have more than two faces.
+        non_manifold_edges: usize,
+        /// How many edges have two faces that are wound in opposite ways.
+        misoriented_edges: usize,
+        /// Where the first is.
+        at: [f32; 3],
+    },
 }
 
 impl fmt::Display for Warning {
@@ -77,43 +98,18 @@ impl fmt::Display for Warning {
                  if that is not meant, give a smaller depth",
                 format_point(at)
             ),
+            Self::InsideOutShell { at } => write!(
+                formatter,
+                "the shell at {} was inside out, and has been turned",
+                format_point(at)
+            ),
+            Self::NotSolid { holes, non_manifold_edges, misoriented_edges, at } => write!(
+                formatter,
+                "the mesh is not a closed solid: it has {}, the first at {}; the artwork is \
+                 carved, and the rest is left as it was",
+                count_defects([holes, non_manifold_edges, misoriented_edges]),
+                format_point(at)
+            ),
         }
     }
-}
-
-impl Carving {
-    /// Takes the input triangle, if any, that each of `mesh`'s lies in.
-    pub(super) fn new(
-        mesh: Mesh,
-        sources: impl Iterator<Item = Option<u32>>,
-        input_positions: &[[f32; 3]],
-        input_triangles: &[[u32; 3]],
-        warnings: Vec<Warning>,
-    ) -> Self {
-        let (positions, triangles) = mesh.into_parts();
-        let mut faces: Vec<_> = sources.zip(triangles).collect();
-        faces.sort_by_key(|(source, _)| source.unwrap_or(u32::MAX));
-        let describe = |(source, face): (Option<u32>, [u32; 3])| {
-            let source = source.map_or(Source::Cut, |triangle| {
-                let whole = corners(input_positions, input_triangles[triangle as usize]);
-                let weights = corners(&positions, face).map(|corner| weights(corner, whole));
-                Source::Surface { triangle, weights }
-            });
-            (face, source)
-        };
-        let (triangles, sources) = faces.into_iter().map(describe).unzip();
-        Self { positions, triangles, sources, warnings }
-    }
-}
-
-fn weights(point: Point3<f64>, triangle: [Point3<f64>; 3]) -> [f32; 3] {
-    if let Some(corner) = triangle.iter().position(|&corner| corner == point) {
-        return [0, 1, 2].map(|index| f32::from(index == corner));
-    }
-    let [a, b, c] = triangle.map(|corner| corner - point);
-    let normal = (b - a).cross(&(c - a));
-    // Rounding can put a corner just outside a sliver, where true weights would be huge.
-    let areas = [b.cross(&c), c.cross(&a), a.cross(&b)].map(|part| part.dot(&normal).max(0.0));
-    let total: f64 = areas.iter().sum();
-    areas.map(|area| if total > 0.0 { (area / total) as f32 } else { 1.0 / 3.0 })
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use graver_projection::nalgebra;
+use graver_projection::nalgebra::{self, Point3};
 use spade::handles::{FixedVertexHandle, VertexHandle};
 use spade::{ConstrainedDelaunayTriangulation, Triangulation};
 
@@ -27,6 +27,7 @@ const PINCH_GAP: f64 = 0.25;
 const MAX_SAG: f64 = 0.25;
 
 /// A manifold surface with a boundary: no two parts of it meet at a single vertex.
+#[derive(Default)]
 pub(super) struct Patch {
     /// Points on the chart, and their heights.
     pub vertices: Vec<(ChartPoint, f64)>,
@@ -36,6 +37,8 @@ pub(super) struct Patch {
     pub boundary: Vec<[usize; 2]>,
     /// The share of the ink that found no surface.
     pub missed: f64,
+    /// Where the ink found the back of a surface, and which triangle of the beam that is.
+    pub backs: Vec<(Point3<f64>, u32)>,
 }
 
 fn position_of<V, D, U, F>(vertex: VertexHandle<'_, V, D, U, F>) -> ChartPoint
@@ -145,28 +148,34 @@ impl PatchBuilder<'_> {
         Ok(())
     }
 
-    /// Returns whether each face is kept, and the share of the ink that found no surface.
-    fn classify_faces(&self) -> (Vec<bool>, f64) {
+    /// Returns whether each face is kept, and a patch that so far says only what was missed.
+    fn classify_faces(&self) -> (Vec<bool>, Patch) {
         let mut kept = vec![false; self.cdt.num_all_faces()];
-        let (mut inked, mut missed) = (0.0, 0.0);
+        let (mut inked, mut missed, mut backs) = (0.0, 0.0, Vec::new());
         for face in self.cdt.inner_faces() {
             let center = centroid(face.vertices().map(position_of));
             if !self.ink.contains(center) {
                 continue;
             }
             inked += face.area();
-            let is_facing = || self.field.sample(center).is_some_and(|at| at.facing >= MIN_FACING);
+            let surface = self.field.sample(center);
+            if let Some(HeightSample { height, facing, triangle: Some(triangle), .. }) = surface
+                && facing <= -MIN_FACING
+            {
+                backs.push((self.field.caster.chart.point(center, height), triangle));
+            }
+            let is_facing = surface.is_some_and(|at| at.facing >= MIN_FACING);
             match face.vertices().map(|vertex| self.samples[vertex.index()]) {
                 [Some(a), Some(b), Some(c)] if spans_step(&[a, b, c]) => {}
-                [Some(_), Some(_), Some(_)] if is_facing() => kept[face.index()] = true,
+                [Some(_), Some(_), Some(_)] if is_facing => kept[face.index()] = true,
                 _ => missed += face.area(),
             }
         }
-        (kept, missed / inked)
+        (kept, Patch { missed: missed / inked, backs, ..Patch::default() })
     }
 
     fn into_patch(self) -> Patch {
-        let (kept, missed) = self.classify_faces();
+        let (kept, patch) = self.classify_faces();
         let mut vertices = Vec::new();
         // For each directed edge with a kept face to its left, the patch's vertex at its start.
         let mut starts = vec![0; self.cdt.num_directed_edges()];
@@ -197,7 +206,7 @@ impl PatchBuilder<'_> {
             .flat_map(|face| face.adjacent_edges())
             .filter(|edge| !kept[edge.rev().face().index()])
             .map(|edge| [starts[edge.index()], starts[edge.next().index()]]);
-        Patch { vertices, triangles: triangles.collect(), boundary: boundary.collect(), missed }
+        Patch { vertices, triangles: triangles.collect(), boundary: boundary.collect(), ..patch }
     }
 }
 
@@ -212,8 +221,7 @@ impl Patch {
             builder.constrain(from, to);
         }
         builder.refine()?;
-        let patch = builder.into_patch();
-        if patch.triangles.is_empty() { Err(Error::Missed) } else { Ok(patch) }
+        Ok(builder.into_patch())
     }
 
     /// The centroid of each triangle.

@@ -3,8 +3,9 @@
 use graver_geometry::{Aabb, Bvh, Mesh, Ray, Side};
 use graver_projection::nalgebra::Point3;
 
+use super::beam::Beam;
 use super::chart::{Chart, ChartPoint};
-use super::input::corners;
+use super::model::corners;
 
 /// How far above the model rays start, in chart units.
 const CEILING_MARGIN: f64 = 8.0;
@@ -19,6 +20,8 @@ pub(super) struct HeightSample {
     pub height: f64,
     /// The cosine of its slope.
     pub facing: f64,
+    /// The triangle of the beam that it is on, unless it is the extended top of a step.
+    pub triangle: Option<u32>,
     pub is_step_top: bool,
     pub is_step_bottom: bool,
 }
@@ -27,22 +30,22 @@ pub(super) struct RayCaster<'a> {
     pub model: &'a Mesh,
     pub chart: &'a Chart,
     bvh: &'a Bvh,
-    /// A height above the whole model, where rays start.
+    /// A height above the whole model, or that of the centre of a wrap's inside, where rays start.
     ceiling: f64,
 }
 
 impl<'a> RayCaster<'a> {
-    pub fn new(model: &'a Mesh, bvh: &'a Bvh, chart: &'a Chart, bounds: &Aabb) -> Self {
+    pub fn new(beam: &'a Beam, chart: &'a Chart, bounds: &Aabb) -> Self {
         let heights = bounds.corners().map(|corner| chart.projector.height(corner.cast()));
         let ceiling = heights.into_iter().fold(f64::MIN, f64::max) + chart.unit * CEILING_MARGIN;
-        Self { model, chart, bvh, ceiling }
+        let ceiling = if chart.projector.is_inside() { chart.heights()[1] } else { ceiling };
+        Self { model: &beam.mesh, chart, bvh: &beam.bvh, ceiling }
     }
 
     /// The ray from the ceiling down to `height`, or to a wrap's centre.
     fn ray(&self, xy: ChartPoint, height: f64) -> Option<Ray> {
         let (start, outward) = self.chart.line(xy);
-        let length =
-            (self.ceiling - height).min(self.ceiling + self.chart.radius() * self.chart.unit);
+        let length = self.ceiling - height.max(self.chart.heights()[0]);
         let ray = Ray::new((start + outward * self.ceiling).cast::<f32>(), -outward.cast::<f32>());
         ray.and_then(|ray| ray.with_range(0.0..=length as f32)).ok()
     }
@@ -59,7 +62,8 @@ impl<'a> RayCaster<'a> {
         } else {
             self.ceiling - f64::from(hit.t)
         };
-        Some(HeightSample { height, facing, is_step_top: false, is_step_bottom: false })
+        let triangle = Some(hit.triangle);
+        Some(HeightSample { height, facing, triangle, is_step_top: false, is_step_bottom: false })
     }
 
     /// The least jump in height that counts as a step, in the model's units.

@@ -3,6 +3,7 @@
 use clipper2_rust::{EndType, FillRule, JoinType, PathsD, PointD};
 use clipper2_rust::{inflate_paths_d, intersect_d, simplify_paths, union_subjects_d};
 use graver_geometry::{Aabb, BoundsTree};
+use graver_projection::nalgebra::Vector2;
 
 use super::chart::{Chart, ChartPoint};
 use crate::Error;
@@ -16,6 +17,8 @@ const SIMPLIFY_TOLERANCE: f64 = 0.05;
 const ARC_TOLERANCE: f64 = 1.0 / 16.0;
 /// How far a sharp corner may move when the ink is grown, in multiples of the growth.
 const MITER_LIMIT: f64 = 4.0;
+/// At how many points of the outline the width of the strokes is measured.
+const STROKE_SAMPLES: usize = 200;
 
 pub(super) type Segment = [ChartPoint; 2];
 
@@ -107,6 +110,38 @@ impl Region {
         let passed =
             self.edges.near([xy, exit], 0.0).map(|index| self.edges.all[index].map(turned));
         outline::encloses(passed, turned(xy))
+    }
+
+    /// The width of the thinner strokes: nine tenths of the outline have at least that much ink
+    /// behind them. Tips and sharp corners, which any letter has, fall in the other tenth.
+    pub fn stroke_width(&self) -> f64 {
+        let length = |[a, b]: &Segment| (b - a).norm();
+        let spacing = self.edges.all.iter().map(length).sum::<f64>() / STROKE_SAMPLES as f64;
+        let (mut widths, mut next) = (Vec::new(), spacing / 2.0);
+        for (index, edge @ [a, b]) in self.edges.all.iter().enumerate() {
+            while next < length(edge) {
+                widths.push(self.width_behind(index, a.lerp(b, next / length(edge))));
+                next += spacing;
+            }
+            next -= length(edge);
+        }
+        widths.sort_by(f64::total_cmp);
+        widths.get(widths.len() / 10).copied().unwrap_or(0.0)
+    }
+
+    /// How far the ink extends from a point of an edge, square to it. It lies to the edge's left.
+    fn width_behind(&self, edge: usize, from: ChartPoint) -> f64 {
+        let [a, b] = self.edges.all[edge];
+        let along = (b - a).normalize();
+        let inward = Vector2::new(-along.y, along.x);
+        let span = (self.extent[1] - self.extent[0]).norm();
+        let distance = |other: usize| {
+            let [p, q] = self.edges.all[other].map(|end| end - from);
+            let crosses = other != edge && (p.dot(&along) > 0.0) != (q.dot(&along) > 0.0);
+            crosses.then(|| p.perp(&q) / inward.perp(&(q - p))).filter(|&it| it > 0.0)
+        };
+        let near = self.edges.near([from, from + inward * span], 0.0);
+        near.filter_map(distance).fold(span, f64::min)
     }
 
     /// Tells whether a segment might come within `margin` of the ink.

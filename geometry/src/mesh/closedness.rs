@@ -1,6 +1,7 @@
 //! Whether a mesh bounds a solid, and where it does not.
 
 use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::vec;
 use alloc::vec::Vec;
 
 use nalgebra::Point3;
@@ -74,17 +75,14 @@ impl Mesh {
     pub fn closedness(&self) -> Closedness {
         let ids = position_ids(&self.positions);
         let id = |vertex: u32| ids[vertex as usize];
-        // Each side of each triangle: its sorted position ids, and the corner that it starts from.
-        let mut sides = Vec::with_capacity(3 * self.triangles.len());
-        for (triangle, indices) in (0u32..).zip(&self.triangles) {
-            let [a, b, c] = indices.map(id);
-            if a != b && b != c && c != a {
-                let side = |from: u32, to: u32, corner| {
-                    (from.min(to), from.max(to), 3 * triangle + corner)
-                };
-                sides.extend([side(a, b, 0), side(b, c, 1), side(c, a, 2)]);
+        let is_suspect = suspects(&ids, &self.triangles);
+        // The sides that may be faulty: their sorted position ids, and the corner that each leaves.
+        let mut sides = Vec::new();
+        visit_sides(&ids, &self.triangles, |from, to, corner| {
+            if is_suspect[from.min(to) as usize] {
+                sides.push((from.min(to), from.max(to), corner));
             }
-        }
+        });
         parallel::sort(&mut sides);
 
         let start = |corner: u32| id(self.triangles.as_flattened()[corner as usize]);
@@ -115,6 +113,46 @@ impl Mesh {
         let sum: Wide = edges.iter().flat_map(|edge| edge.ends).map(widen_point).sum();
         Hole { center: narrow(sum / (2 * edges.len()) as f64).into(), edges }
     }
+}
+
+/// Calls `visit` with the position ids that each side runs from and to, and the corner that it
+/// leaves. Triangles with two corners in one place are skipped.
+#[inline]
+fn visit_sides(ids: &[u32], triangles: &[[u32; 3]], mut visit: impl FnMut(u32, u32, u32)) {
+    for (triangle, &[a, b, c]) in (0..).zip(triangles) {
+        let (a, b, c) = (ids[a as usize], ids[b as usize], ids[c as usize]);
+        if a != b && b != c && c != a {
+            visit(a, b, 3 * triangle);
+            visit(b, c, 3 * triangle + 1);
+            visit(c, a, 3 * triangle + 2);
+        }
+    }
+}
+
+/// Tells for each position id whether an edge to a greater one may be faulty. Only those edges
+/// need sorting, and a sound mesh has few.
+///
+/// Where all is sound, the hashes of the sides that leave cancel those of the sides that arrive.
+/// So do those of an edge with four faces, but then two sides leave for the same neighbour.
+fn suspects(ids: &[u32], triangles: &[[u32; 3]]) -> Vec<bool> {
+    #[derive(Clone, Copy, Default)]
+    struct Tally {
+        balance: u64,
+        /// A bit for each neighbour that a side leaves for, by its hash.
+        neighbors: u64,
+    }
+    let (mut tallies, mut is_suspect) = (vec![Tally::default(); ids.len()], vec![false; ids.len()]);
+    visit_sides(ids, triangles, |from, to, _| {
+        let (low, leaves) = (from.min(to) as usize, from < to);
+        let product = u64::from(from.max(to)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let hash = (product ^ product >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let (tally, bit) = (&mut tallies[low], u64::from(leaves) << (product >> 58));
+        tally.balance = tally.balance.wrapping_add(if leaves { hash } else { hash.wrapping_neg() });
+        is_suspect[low] |= tally.neighbors & bit != 0;
+        tally.neighbors |= bit;
+    });
+    is_suspect.iter_mut().zip(tallies).for_each(|(it, tally)| *it |= tally.balance != 0);
+    is_suspect
 }
 
 /// The edges that only one triangle has, each in both directions: from, to and corner.

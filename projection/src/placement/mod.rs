@@ -1,8 +1,12 @@
 //! The rule that turns "from this side, about this big" into a projector for one model.
 
+mod auto;
+mod bore;
 mod flat;
+mod grid;
 mod model;
 mod round;
+mod survey;
 
 use nalgebra::{Point3, Vector2, Vector3};
 
@@ -23,6 +27,13 @@ enum Size<T> {
     Fitted,
     Width(T),
     Height(T),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Side<T> {
+    Front,
+    From(Vector3<T>),
+    Auto,
 }
 
 /// Says where artwork goes on a model, in a person's terms, and works out the [`Projector`].
@@ -52,23 +63,27 @@ enum Size<T> {
 /// The radius is the surface's distance from there, under the artwork's middle.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Placement<T: Real = f32> {
-    from: Option<Vector3<T>>,
+    side: Side<T>,
     up: Vector3<T>,
     at: Option<Point3<T>>,
     size: Size<T>,
-    rotation: Angle<T>,
+    rotation: Option<Angle<T>>,
     wrap: Wrap,
+    is_inside: bool,
+    is_mirrored: bool,
 }
 
 impl<T: Real> Default for Placement<T> {
     fn default() -> Self {
         Self {
-            from: None,
+            side: Side::Front,
             up: Vector3::y(),
             at: None,
             size: Size::Fitted,
-            rotation: Angle::from_radians(T::zero()),
+            rotation: None,
             wrap: Wrap::Flat,
+            is_inside: false,
+            is_mirrored: false,
         }
     }
 }
@@ -78,7 +93,27 @@ impl<T: Real> Placement<T> {
     /// The default is the model's front: +Z, or −Y when up is +Z.
     #[must_use]
     pub fn with_from(self, direction: impl Into<Vector3<T>>) -> Self {
-        Self { from: Some(direction.into()), ..self }
+        Self { side: Side::From(direction.into()), ..self }
+    }
+
+    /// Chooses the side and the position too, in place of any that are set: the largest flat or
+    /// gently curved place. Unless they are set, the size and the rotation suit that place.
+    ///
+    /// Of places that are nearly as large, the top comes first and the underside last. With no such
+    /// place, or [inside](Self::with_inside) a wrap, the side is the front.
+    ///
+    /// ```
+    /// use graver_projection::Placement;
+    ///
+    /// let floor = [[0.0_f32, 0.0, 0.0], [0.0, 0.0, 4.0], [10.0, 0.0, 4.0], [10.0, 0.0, 0.0]];
+    /// let placement = Placement::default().with_auto_side();
+    /// let projector = placement.projector(5.0, &floor, &[[0, 1, 2], [0, 2, 3]])?;
+    /// assert_eq!(projector.front(), graver_projection::nalgebra::Vector3::y());
+    /// # Ok::<(), graver_projection::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_auto_side(self) -> Self {
+        Self { side: Side::Auto, ..self }
     }
 
     /// Sets the model's up axis, +Y by default. It is the artwork's up too; from straight above,
@@ -110,13 +145,26 @@ impl<T: Real> Placement<T> {
     /// Turns the artwork anticlockwise, as its reader sees it.
     #[must_use]
     pub fn with_rotation(self, rotation: Angle<T>) -> Self {
-        Self { rotation, ..self }
+        Self { rotation: Some(rotation), ..self }
     }
 
     /// Sets the kind of surface that the artwork is laid on.
     #[must_use]
     pub fn with_wrap(self, wrap: Wrap) -> Self {
         Self { wrap, ..self }
+    }
+
+    /// Sets whether the artwork lies on the inner wall, as in a ring. That is the wall which faces
+    /// the `from` side across the hollow. A flat wrap becomes a cylinder.
+    #[must_use]
+    pub fn with_inside(self, is_inside: bool) -> Self {
+        Self { is_inside, ..self }
+    }
+
+    /// Sets whether the artwork's left and right are swapped, for a stamp or a mould.
+    #[must_use]
+    pub fn with_mirror(self, is_mirrored: bool) -> Self {
+        Self { is_mirrored, ..self }
     }
 
     /// Restates the placement for a model whose positions are offsets from `origin`.
@@ -130,7 +178,11 @@ impl<T: Real> Placement<T> {
     pub fn cast<U: Real>(&self) -> Placement<U> {
         let cast = |value: T| real::<U>(to_f64(value));
         Placement {
-            from: self.from.map(|from| from.map(cast)),
+            side: match self.side {
+                Side::Front => Side::Front,
+                Side::From(from) => Side::From(from.map(cast)),
+                Side::Auto => Side::Auto,
+            },
             up: self.up.map(cast),
             at: self.at.map(|at| at.map(cast)),
             size: match self.size {
@@ -138,8 +190,10 @@ impl<T: Real> Placement<T> {
                 Size::Width(width) => Size::Width(cast(width)),
                 Size::Height(height) => Size::Height(cast(height)),
             },
-            rotation: Angle::from_degrees(cast(self.rotation.degrees())),
+            rotation: self.rotation.map(|it| Angle::from_degrees(cast(it.degrees()))),
             wrap: self.wrap,
+            is_inside: self.is_inside,
+            is_mirrored: self.is_mirrored,
         }
     }
 
@@ -150,7 +204,8 @@ impl<T: Real> Placement<T> {
     ///
     /// # Errors
     /// If a setting is zero or not finite, the model is empty or has a bad index, a cylinder is
-    /// projected along its axis, or wrapped artwork would overlap itself.
+    /// projected along its axis, wrapped artwork would overlap itself, or there is no wall to go
+    /// inside.
     pub fn projector(
         &self,
         aspect: T,
@@ -158,9 +213,20 @@ impl<T: Real> Placement<T> {
         triangles: &[[u32; 3]],
     ) -> Result<Projector<T>, Error> {
         positive(aspect, "the artwork's aspect")?;
-        finite(self.rotation.radians(), "the rotation")?;
+        finite(self.rotation().radians(), "the rotation")?;
         let up = unit(self.up, "the up axis")?;
-        let from = unit(self.from.unwrap_or_else(|| front_of(up)), "the side to project from")?;
+        if self.is_inside && self.wrap == Wrap::Flat {
+            return self.with_wrap(Wrap::Cylinder).projector(aspect, positions, triangles);
+        }
+        let from = match self.side {
+            Side::From(from) => from,
+            Side::Auto if !self.is_inside => {
+                let chosen = self.on_chosen_side(&Model::new(positions, triangles)?, up, aspect);
+                return chosen.projector(aspect, positions, triangles);
+            }
+            Side::Front | Side::Auto => front_of(up),
+        };
+        let from = unit(from, "the side to project from")?;
         let at = self.at.map(|at| finite_point(at, "the artwork's position")).transpose()?;
         let size = match self.size {
             Size::Fitted => None,
@@ -175,6 +241,7 @@ impl<T: Real> Placement<T> {
 
         let (origin, basis, radius) = match self.wrap {
             Wrap::Flat => (at.unwrap_or(model.center), basis, T::zero()),
+            _ if self.is_inside => bore::fit(&model, self.wrap, basis, at)?,
             Wrap::Cylinder | Wrap::Sphere => round::fit(&model, self.wrap, basis, at)?,
         };
         let size = match size {
@@ -185,7 +252,25 @@ impl<T: Real> Placement<T> {
                 [height * aspect, height]
             }
         };
-        Projector::new(self.wrap, origin, basis, radius, size, self.rotation)
+        let mut projector =
+            Projector::new(self.wrap, origin, basis, radius, size, self.rotation())?;
+        (projector.is_inside, projector.is_mirrored) = (self.is_inside, self.is_mirrored);
+        Ok(projector)
+    }
+
+    fn rotation(&self) -> Angle<T> {
+        self.rotation.unwrap_or(Angle::from_radians(T::zero()))
+    }
+
+    // The search needs a large stack frame, which other placements should not pay for.
+    #[inline(never)]
+    fn on_chosen_side(&self, model: &Model<'_, T>, up: Vector3<T>, aspect: T) -> Self {
+        let Some(choice) = auto::choose(model, up, self.wrap, self.rotation, aspect) else {
+            return Self { side: Side::Front, at: None, ..*self };
+        };
+        let placed = self.with_from(choice.from).with_at(choice.at).with_rotation(choice.rotation);
+        let is_fitted_flat = self.size == Size::Fitted && self.wrap == Wrap::Flat;
+        if is_fitted_flat { placed.with_height(choice.height) } else { placed }
     }
 
     fn fitted_height(
@@ -198,12 +283,15 @@ impl<T: Real> Placement<T> {
     ) -> T {
         let arc = |degrees: f64| radius * Angle::<T>::from_degrees(real(degrees)).radians();
         match self.wrap {
-            Wrap::Flat => {
-                flat::fitted_height(model, origin, basis.turned(basis.back, self.rotation), aspect)
-            }
+            Wrap::Flat => flat::fitted_height(
+                model,
+                origin,
+                basis.turned(basis.back, self.rotation()),
+                aspect,
+            ),
             Wrap::Cylinder => {
                 let length = model.half_extent(origin, basis).y * real(2.0 * CYLINDER_LENGTH);
-                let (sin, cos) = self.rotation.sin_cos();
+                let (sin, cos) = self.rotation().sin_cos();
                 let span = |across: T, along: T| aspect * across.abs() + along.abs();
                 (arc(CYLINDER_ARC) / span(cos, sin)).min(length / span(sin, cos))
             }

@@ -140,13 +140,13 @@ fn section<T: Real>([a, b, c]: [Vector3<T>; 3]) -> impl Iterator<Item = Vector3<
         .map(|(from, to)| from.lerp(&to, from.y / (from.y - to.y)))
 }
 
-/// Returns the wrap's origin, its axes turned to face the artwork's middle, and its radius.
-pub(super) fn fit<T: Real>(
+/// Returns the centre and the radius of the largest ball or, level with `at`, the largest circle.
+pub(super) fn core<T: Real>(
     model: &Model<'_, T>,
     wrap: Wrap,
     basis: Basis<T>,
     at: Option<Point3<T>>,
-) -> Result<(Point3<T>, Basis<T>, T), Error> {
+) -> Result<(Point3<T>, T), Error> {
     if model.size == T::zero() {
         return Err(Error::TooThin);
     }
@@ -155,23 +155,37 @@ pub(super) fn fit<T: Real>(
         at.filter(|_| is_cylinder).map_or(T::zero(), |at| basis.up.dot(&(at - model.center)));
     let pivot = model.center + basis.up * level;
     let local = |point: Point3<T>| basis.to_local(point - pivot) / model.size;
-    let outline =
-        || Hull::new(wrap, model.triangles().flat_map(|corners| section(corners.map(local))));
+    let is_level = |&[a, b, c]: &[Point3<T>; 3]| {
+        let above = |point: Point3<T>| basis.up.dot(&(point - pivot));
+        let (a, b, c) = (above(a), above(b), above(c));
+        a.min(b).min(c) <= T::zero() && a.max(b).max(c) >= T::zero()
+    };
+    let level_triangles = || model.triangles().filter(is_level);
+    let outline = || Hull::new(wrap, level_triangles().flat_map(|it| section(it.map(local))));
     let hull =
         is_cylinder.then(outline).flatten().or_else(|| Hull::new(wrap, model.points().map(local)));
     let (center, inner) = hull.ok_or(Error::Empty)?.largest_ball();
     if inner <= real(MIN_RADIUS) {
         return Err(Error::TooThin);
     }
-    let (origin, inner) = (pivot + basis.to_world(center) * model.size, inner * model.size);
+    Ok((pivot + basis.to_world(center) * model.size, inner * model.size))
+}
 
+/// Returns the wrap's origin, its axes turned to face the artwork's middle, and its radius.
+pub(super) fn fit<T: Real>(
+    model: &Model<'_, T>,
+    wrap: Wrap,
+    basis: Basis<T>,
+    at: Option<Point3<T>>,
+) -> Result<(Point3<T>, Basis<T>, T), Error> {
+    let (origin, inner) = core(model, wrap, basis, at)?;
     let basis = at.map_or(basis, |at| {
         // Where the line through `at` meets the model or, failing that, the ball.
         let aside = basis.to_local(at - origin);
         let [hit] = model.outermost(at, [basis.back]);
         let on_ball = (inner * inner - aside.xy().norm_squared()).max(T::zero()).sqrt();
         let ahead = hit.map(|hit| hit + aside.z).filter(|&z| z > T::zero()).unwrap_or(on_ball);
-        let above = if is_cylinder { T::zero() } else { aside.y };
+        let above = if wrap == Wrap::Cylinder { T::zero() } else { aside.y };
         let back = basis.to_world(Vector3::new(aside.x, above, ahead) / model.size);
         Basis::new(back.try_normalize(T::zero()).unwrap_or(basis.back), basis.up)
     });
