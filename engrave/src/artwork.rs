@@ -9,7 +9,10 @@ use image::RgbaImage;
 use crate::error::check_dimensions;
 use crate::outline::{self, Outline};
 use crate::picture::{self, Coverage};
-use crate::{Error, Ink, TextStyle, text};
+#[cfg(feature = "svg")]
+use crate::svg;
+use crate::text::{self, Typeset};
+use crate::{Error, Ink, TextStyle};
 
 /// Text or a picture, as both pixels and outlines.
 ///
@@ -34,8 +37,23 @@ pub struct Artwork {
 
 #[derive(Clone)]
 enum Content {
-    Text { outlines: Vec<Outline>, ink: Ink, pixels: OnceLock<Vec<u8>> },
-    Picture { pixels: Vec<u8>, is_opaque: bool, outlines: OnceLock<Vec<Outline>> },
+    Text {
+        outlines: Vec<Outline>,
+        letter_height: f32,
+        ink: Ink,
+        pixels: OnceLock<Vec<u8>>,
+    },
+    #[cfg(feature = "svg")]
+    Svg {
+        drawing: std::sync::Arc<svg::Drawing>,
+        outlines: OnceLock<Vec<Outline>>,
+        pixels: OnceLock<Vec<u8>>,
+    },
+    Picture {
+        pixels: Vec<u8>,
+        is_opaque: bool,
+        outlines: OnceLock<Vec<Outline>>,
+    },
 }
 
 impl Artwork {
@@ -49,20 +67,26 @@ impl Artwork {
     /// If the text is blank or has over 10,000 characters, the font is unknown, no font has one
     /// of the characters, or the size is invalid or makes a side of over 16,384 pixels.
     pub fn from_text(text: &str, style: &TextStyle) -> Result<Self, Error> {
-        let (outlines, [width, height]) = text::typeset(text, style)?;
-        let content = Content::Text { outlines, ink: style.ink.clone(), pixels: OnceLock::new() };
+        let Typeset { outlines, pixels: [width, height], letter_height } =
+            text::typeset(text, style)?;
+        let (ink, pixels) = (style.ink.clone(), OnceLock::new());
+        let content = Content::Text { outlines, letter_height, ink, pixels };
         Ok(Self { width, height, content })
     }
 
     /// Reads a PNG, JPEG, GIF, BMP, PNM, TGA, TIFF or WebP file, and turns it upright if its EXIF
-    /// data says how.
+    /// data says how. With the `svg` feature it reads SVG too, but no file that one links to.
     ///
     /// # Errors
     /// If the file cannot be read or decoded, or has a side of over 16,384 pixels.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        picture::open(path.as_ref())
-            .and_then(Self::from_image)
-            .map_err(|error| error.in_file(path.as_ref()))
+        let path = path.as_ref();
+        #[cfg(feature = "svg")]
+        if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("svg")) {
+            let artwork = std::fs::read(path).map_err(Error::Io).and_then(Self::from_bytes);
+            return artwork.map_err(|error| error.in_file(path));
+        }
+        picture::open(path).and_then(Self::from_image).map_err(|error| error.in_file(path))
     }
 
     /// Decodes the contents of a picture file; see [`open`](Self::open). TGA has no signature, so
@@ -71,7 +95,43 @@ impl Artwork {
     /// # Errors
     /// If the bytes cannot be decoded, or a side is over 16,384 pixels.
     pub fn from_bytes(bytes: impl AsRef<[u8]>) -> Result<Self, Error> {
+        #[cfg(feature = "svg")]
+        if svg::is_svg(bytes.as_ref()) {
+            return Self::from_svg(bytes, |_| Err(std::io::Error::other("links are not followed")));
+        }
         Self::from_image(picture::from_bytes(bytes.as_ref())?)
+    }
+
+    /// Reads an SVG drawing, with its strokes and its text. The artwork is its view box, and has
+    /// about 2,048 pixels on its longer side.
+    ///
+    /// `read_link` is given the path of each picture that the drawing links to, and never a URL.
+    /// Nothing else is read, but for installed fonts. Filters are not drawn.
+    ///
+    /// ```
+    /// let ring = r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 20 10">
+    ///     <circle cx="5" cy="5" r="4" fill="none" stroke="teal"/>
+    /// </svg>"#;
+    /// let artwork = graver_engrave::Artwork::from_svg(ring, |link| std::fs::read(link))?;
+    /// assert_eq!((artwork.aspect(), artwork.outlines().len()), (2.0, 2));
+    /// # Ok::<(), graver_engrave::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If it is malformed or empty, has over 500,000 corners, has a character that no font has, or
+    /// links to a URL or to a picture that cannot be read.
+    #[cfg(feature = "svg")]
+    pub fn from_svg(
+        bytes: impl AsRef<[u8]>,
+        read_link: impl Fn(&str) -> std::io::Result<Vec<u8>> + Sync,
+    ) -> Result<Self, Error> {
+        let drawing = svg::Drawing::new(bytes.as_ref(), &read_link)?;
+        let ([width, height], (outlines, pixels)) = (drawing.size, Default::default());
+        Ok(Self {
+            width,
+            height,
+            content: Content::Svg { drawing: drawing.into(), outlines, pixels },
+        })
     }
 
     /// Decodes a picture from a URI such as `data:image/png;base64,iVBOR…`, as a browser does.
@@ -121,14 +181,27 @@ impl Artwork {
         self.width as f32 / self.height as f32
     }
 
+    /// Returns the height of text's capital letters as a share of the artwork's, or `None` for a
+    /// picture. To give any text letters that are 5 high, make it 5 ÷ this high.
+    #[must_use]
+    pub fn letter_height(&self) -> Option<f32> {
+        if let Content::Text { letter_height, .. } = self.content {
+            Some(letter_height)
+        } else {
+            None
+        }
+    }
+
     /// Returns the pixels as sRGB red, green and blue and straight alpha, a byte each, with the
     /// top row first.
     #[must_use]
     pub fn pixels(&self) -> &[u8] {
         match &self.content {
-            Content::Text { outlines, ink, pixels } => {
+            Content::Text { outlines, ink, pixels, .. } => {
                 pixels.get_or_init(|| ink.paint(outlines, self.width, self.height))
             }
+            #[cfg(feature = "svg")]
+            Content::Svg { drawing, pixels, .. } => pixels.get_or_init(|| drawing.paint()),
             Content::Picture { pixels, .. } => pixels,
         }
     }
@@ -137,8 +210,12 @@ impl Artwork {
     #[must_use]
     pub fn into_pixels(self) -> Vec<u8> {
         match self.content {
-            Content::Text { outlines, ink, pixels } => {
+            Content::Text { outlines, ink, pixels, .. } => {
                 pixels.into_inner().unwrap_or_else(|| ink.paint(&outlines, self.width, self.height))
+            }
+            #[cfg(feature = "svg")]
+            Content::Svg { drawing, pixels, .. } => {
+                pixels.into_inner().unwrap_or_else(|| drawing.paint())
             }
             Content::Picture { pixels, .. } => pixels,
         }
@@ -152,6 +229,8 @@ impl Artwork {
     pub fn outlines(&self) -> &[Vec<[f32; 2]>] {
         match &self.content {
             Content::Text { outlines, .. } => outlines,
+            #[cfg(feature = "svg")]
+            Content::Svg { drawing, outlines, .. } => outlines.get_or_init(|| drawing.outlines()),
             Content::Picture { pixels, is_opaque, outlines } => {
                 outlines.get_or_init(|| self.coverage(pixels, *is_opaque).trace())
             }
@@ -163,17 +242,20 @@ impl Artwork {
     /// Text's ink is its glyphs, whatever their colour. A picture's ink is where its alpha is at
     /// least ½ or, if that is everywhere, where it is darker than middle grey. Pixels are
     /// interpolated between their centres.
+    ///
+    /// An SVG's ink is its paint that is at least half opaque, except where that is white. On a
+    /// background that fills the view box, it is the dark paint. A logo that is all white is ink.
     #[must_use]
     pub fn is_ink(&self, point: [f32; 2]) -> bool {
         match &self.content {
             _ if !point.iter().all(|coordinate| (0.0..=1.0).contains(coordinate)) => false,
-            Content::Text { outlines, .. } => {
-                let edges = outlines.iter().flat_map(|outline| outline::edges(outline));
-                let widened = edges.map(|ends| ends.map(|end| end.map(f64::from)));
-                outline::encloses(widened, point.map(f64::from))
-            }
             Content::Picture { pixels, is_opaque, .. } => {
                 self.coverage(pixels, *is_opaque).is_ink(point)
+            }
+            _ => {
+                let edges = self.outlines().iter().flat_map(|outline| outline::edges(outline));
+                let widened = edges.map(|ends| ends.map(|end| end.map(f64::from)));
+                outline::encloses(widened, point.map(f64::from))
             }
         }
     }

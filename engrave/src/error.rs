@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::limits::{MAX_CHARACTERS, MAX_SIDE};
+use crate::limits::{MAX_CHARACTERS, MAX_CORNERS, MAX_SIDE};
 
 /// Why artwork could not be made or carved. Each message says what to do.
 #[derive(Debug, thiserror::Error)]
@@ -62,6 +62,18 @@ pub enum Error {
     /// Bytes are not a font with outlines.
     #[error("not a font with outlines; use a .ttf, .otf or .ttc file (convert WOFF to one first)")]
     InvalidFont,
+    /// A font has nothing near the weight that was asked for.
+    #[error(
+        "the font has no weight near {weight}: its nearest is {nearest}; \
+         name a family that has one, or a variable font"
+    )]
+    #[non_exhaustive]
+    NoSuchWeight {
+        /// What was asked for.
+        weight: u16,
+        /// The nearest that it has.
+        nearest: u16,
+    },
     /// A font size is not a positive number.
     #[error("the font size must be a finite number of pixels, at least 1")]
     FontSize,
@@ -97,6 +109,32 @@ pub enum Error {
     #[non_exhaustive]
     InvalidPicture {
         /// What the decoder said.
+        reason: String,
+    },
+    /// An SVG is malformed.
+    #[error("the SVG cannot be read ({}); export it again as plain SVG", printable(.reason))]
+    #[non_exhaustive]
+    InvalidSvg {
+        /// What is wrong, and where.
+        reason: String,
+    },
+    /// An SVG paints nothing inside its view box.
+    #[error("the SVG is empty: it paints nothing inside its view box")]
+    EmptySvg,
+    /// An SVG has over 500,000 corners, with its curves and strokes as polygons.
+    #[error("the SVG has more corners than the limit of {MAX_CORNERS}; simplify its paths")]
+    SvgTooDetailed,
+    /// An SVG links to a picture that cannot be read, or may not be.
+    #[error(
+        "the SVG's picture `{}` cannot be read: {}; embed it in the SVG as a PNG",
+        printable(.link),
+        printable(.reason)
+    )]
+    #[non_exhaustive]
+    SvgLink {
+        /// The link, as the SVG gives it.
+        link: String,
+        /// Why not.
         reason: String,
     },
     /// Text is not a `data:` URI.

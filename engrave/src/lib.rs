@@ -9,6 +9,8 @@ mod error;
 mod limits;
 mod outline;
 mod picture;
+#[cfg(feature = "svg")]
+mod svg;
 mod text;
 
 #[cfg(feature = "carve")]

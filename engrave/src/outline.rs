@@ -20,3 +20,58 @@ pub(crate) fn encloses(edges: impl Iterator<Item = [[f64; 2]; 2]>, [x, y]: [f64;
     });
     crossings.sum::<i32>() != 0
 }
+
+/// Turns Bézier curves into polygons.
+pub(crate) struct Flattener {
+    outlines: Vec<Outline>,
+    /// How far a chord may stray from its curve.
+    tolerance: f32,
+}
+
+impl Flattener {
+    /// The most line segments that one curve becomes.
+    const MAX_CHORDS: f32 = 256.0;
+
+    pub fn new(tolerance: f32) -> Self {
+        Self { outlines: Vec::new(), tolerance }
+    }
+
+    pub fn start(&mut self, corner: [f32; 2]) {
+        self.outlines.push(vec![corner]);
+    }
+
+    /// Adds the curve from the last corner, given the one to three control points that follow.
+    pub fn curve(&mut self, rest: &[[f32; 2]]) {
+        let Some(outline) = self.outlines.last_mut() else { return };
+        let (mut controls, degree) = ([outline[outline.len() - 1]; 4], rest.len());
+        controls[1..=degree].copy_from_slice(rest);
+        // Wang's formula gives how many chords keep within the tolerance.
+        let bends = controls[..=degree]
+            .windows(3)
+            .map(|p| [0, 1].map(|i| p[0][i] - 2.0 * p[1][i] + p[2][i]));
+        let bend = bends.map(|[x, y]| x.hypot(y)).fold(0.0, f32::max);
+        let chords = ((degree * (degree - 1)) as f32 * bend / (8.0 * self.tolerance)).sqrt().ceil();
+        let chords = chords.min(Self::MAX_CHORDS);
+        for step in 1..chords as u32 {
+            let (share, mut points) = (step as f32 / chords, controls);
+            for count in (1..=degree).rev() {
+                for i in 0..count {
+                    points[i] = [0, 1].map(|axis| {
+                        points[i][axis] + (points[i + 1][axis] - points[i][axis]) * share
+                    });
+                }
+            }
+            outline.push(points[0]);
+        }
+        outline.push(controls[degree]);
+    }
+
+    /// Returns the polygons that have three corners or more.
+    pub fn finish(mut self) -> Vec<Outline> {
+        for outline in self.outlines.iter_mut().filter(|it| it.first() == it.last()) {
+            outline.pop();
+        }
+        self.outlines.retain(|outline| outline.len() >= 3);
+        self.outlines
+    }
+}

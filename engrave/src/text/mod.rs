@@ -1,23 +1,20 @@
 //! Setting text. Lengths are in ems, with y down, until the last step.
 
+mod face;
 mod font;
 mod glyph;
 mod ink;
-
-use std::collections::HashMap;
-
-use cosmic_text::fontdb::FaceInfo;
-use cosmic_text::skrifa::{FontRef, MetadataProvider};
-use cosmic_text::{Buffer, FontSystem, Metrics, Shaping, Wrap};
+pub(crate) mod installed;
+mod layout;
 
 pub use self::font::Font;
 pub use self::ink::Ink;
+use self::layout::{Layout, Typesetter};
 use crate::Error;
 use crate::error::check_dimensions;
 use crate::limits::{MAX_CHARACTERS, MAX_SIDE};
 use crate::outline::Outline;
 
-const LINE_HEIGHT: f32 = 1.2;
 /// The clear space at the left and right, and half as much round glyphs that leave their line.
 const MARGIN: f32 = 0.05;
 const DEFAULT_SIZE: f32 = 256.0;
@@ -25,8 +22,6 @@ const DEFAULT_SIZE: f32 = 256.0;
 const DEFAULT_AREA: f32 = 4096.0 * 4096.0;
 /// How far, in pixels at the default size or more, chords may stray from a glyph's curves.
 const FLATNESS: f32 = 0.1;
-/// The size that text is shaped at. Being a power of two, it divides out exactly.
-const SHAPING_SIZE: f32 = 1024.0;
 
 /// A side that is at most this many pixels over a whole number is not rounded up.
 const ROUNDING_SLACK: f32 = 0.01;
@@ -58,6 +53,7 @@ pub enum Align {
 #[derive(Clone, Debug, Default)]
 pub struct TextStyle {
     font: Font,
+    weight: Option<u16>,
     size: Option<f32>,
     align: Align,
     pub(crate) ink: Ink,
@@ -68,6 +64,15 @@ impl TextStyle {
     #[must_use]
     pub fn with_font(self, font: Font) -> Self {
         Self { font, ..self }
+    }
+
+    /// Sets the weight as CSS does, from 100 (thin) through 400 (regular) and 700 (bold) to 900.
+    ///
+    /// A variable font takes any weight in its range, and a family gives its nearest face. The
+    /// embedded font has 400 and 700. With nothing within 150 of the weight, setting text fails.
+    #[must_use]
+    pub fn with_weight(self, weight: u16) -> Self {
+        Self { weight: Some(weight), ..self }
     }
 
     /// Sets the font size in pixels, as CSS does. This decides how sharp the pixels are, and not
@@ -90,15 +95,16 @@ impl TextStyle {
     }
 }
 
-/// Glyphs in place, and the box that their lines fill.
-struct Layout {
-    outlines: Vec<Outline>,
-    low: [f32; 2],
-    high: [f32; 2],
+/// Text as artwork.
+pub(crate) struct Typeset {
+    /// In artwork coordinates.
+    pub outlines: Vec<Outline>,
+    pub pixels: [u32; 2],
+    /// The height of a capital, as a share of the whole height.
+    pub letter_height: f32,
 }
 
-/// Returns the outlines in artwork coordinates, and the artwork's size in pixels.
-pub(crate) fn typeset(text: &str, style: &TextStyle) -> Result<(Vec<Outline>, [u32; 2]), Error> {
+pub(crate) fn typeset(text: &str, style: &TextStyle) -> Result<Typeset, Error> {
     let count = text.chars().count();
     if count > MAX_CHARACTERS {
         return Err(Error::TextTooLong { count });
@@ -112,10 +118,19 @@ pub(crate) fn typeset(text: &str, style: &TextStyle) -> Result<(Vec<Outline>, [u
     let text = text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace(breaks, "\n");
     let text = text.trim_matches('\n');
 
-    let Layout { mut outlines, mut low, mut high } = match lay_out(text, style, &[]) {
-        Err(Error::MissingGlyph { .. }) => lay_out(text, style, &font::installed()),
+    let face = &style.font.face(style.weight)?;
+    let tolerance = FLATNESS / style.size.unwrap_or(DEFAULT_SIZE).max(DEFAULT_SIZE);
+    let lead = match style.align {
+        Align::Left => 0.0,
+        Align::Center => 0.5,
+        Align::Right => 1.0,
+    };
+    let typesetter = Typesetter { face, lead, tolerance };
+    let Layout { mut outlines, mut low, mut high } = match typesetter.lay_out(text, &[]) {
+        Err(Error::MissingGlyph { .. }) => typesetter.lay_out(text, &installed::fallbacks(text)),
         layout => layout,
     }?;
+    (low[0], high[0]) = (low[0] - MARGIN, high[0] + MARGIN);
     if outlines.is_empty() {
         return Err(Error::BlankText);
     }
@@ -138,61 +153,5 @@ pub(crate) fn typeset(text: &str, style: &TextStyle) -> Result<(Vec<Outline>, [u
             0.5 + (corner[axis] - (low[axis] + high[axis]) / 2.0) * size / pixels[axis] as f32
         });
     }
-    Ok((outlines, pixels))
-}
-
-fn lay_out(text: &str, style: &TextStyle, fallbacks: &[&FaceInfo]) -> Result<Layout, Error> {
-    let (mut fonts, attributes) = font::shaper(style.font.face()?, fallbacks);
-    let mut buffer = Buffer::new_empty(Metrics::relative(SHAPING_SIZE, LINE_HEIGHT));
-    buffer.set_wrap(Wrap::None);
-    buffer.set_text(text, &attributes, Shaping::Advanced, Some(cosmic_text::Align::Left));
-    buffer.shape_until_scroll(&mut fonts, false);
-
-    let tolerance = FLATNESS / style.size.unwrap_or(DEFAULT_SIZE).max(DEFAULT_SIZE);
-    let lead = match style.align {
-        Align::Left => 0.0,
-        Align::Center => 0.5,
-        Align::Right => 1.0,
-    };
-    let mut shapes = HashMap::new();
-    let (mut outlines, mut widest) = (Vec::new(), 0.0_f32);
-    for line in buffer.layout_runs() {
-        let left = line.glyphs.iter().map(|glyph| glyph.x).fold(f32::INFINITY, f32::min);
-        widest = widest.max(line.line_w / SHAPING_SIZE);
-        for glyph in line.glyphs {
-            let shape = shapes
-                .entry((glyph.font_id, glyph.glyph_id))
-                .or_insert_with(|| glyph::outlines(&fonts, glyph, tolerance));
-            let Some(shape) = shape else {
-                return Err(missing(&fonts, line.text, glyph.start..glyph.end, line.line_i));
-            };
-            let x = (glyph.x - left - line.line_w * lead) / SHAPING_SIZE + glyph.x_offset;
-            let y = (line.line_y + glyph.y) / SHAPING_SIZE - glyph.y_offset;
-            let placed =
-                |outline: &Outline| outline.iter().map(|[dx, dy]| [x + dx, y + dy]).collect();
-            outlines.extend(shape.iter().map(placed));
-        }
-    }
-    let low = [-widest * lead - MARGIN, 0.0];
-    let high = [widest * (1.0 - lead) + MARGIN, text.split('\n').count() as f32 * LINE_HEIGHT];
-    Ok(Layout { outlines, low, high })
-}
-
-/// Names the character at fault in a cluster, which may be an accent rather than its letter.
-fn missing(
-    fonts: &FontSystem,
-    line: &str,
-    cluster: std::ops::Range<usize>,
-    line_index: usize,
-) -> Error {
-    let is_mapped = |character: char| {
-        let maps =
-            |data: &[u8], index| FontRef::from_index(data, index).ok()?.charmap().map(character);
-        fonts.db().faces().any(|face| fonts.db().with_face_data(face.id, maps).flatten().is_some())
-    };
-    let mut members = line.char_indices().zip(1..).filter(|((at, _), _)| cluster.contains(at));
-    let culprit = members.clone().find(|&((_, character), _)| !is_mapped(character));
-    let ((_, character), column) =
-        culprit.or_else(|| members.next()).unwrap_or(((0, '\u{FFFD}'), 1));
-    Error::MissingGlyph { character, line: line_index + 1, column }
+    Ok(Typeset { outlines, pixels, letter_height: face.capital_height() * size / pixels[1] as f32 })
 }
