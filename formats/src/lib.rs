@@ -10,6 +10,7 @@ mod find;
 mod foreign;
 #[cfg(feature = "gltf")]
 mod gltf;
+mod group;
 mod image;
 mod instances;
 mod limits;
@@ -40,6 +41,7 @@ pub use graver_objparse::{Channel, DiskResolver, MemoryResolver, Name, Place, Re
 
 pub use asset::{Asset, Unit, Up};
 pub use error::{Error, ErrorKind, Warning};
+pub use group::Group;
 pub use image::Image;
 pub use map::{Filter, Map, MapKind, Sampler, Wrap};
 pub use material::{AlphaMode, Material, Pbr};

@@ -36,7 +36,8 @@ impl Asset {
         let placed = placed.collect::<io::Result<Vec<_>>>()?;
         let size = |mesh: &Mesh| {
             let elements = mesh.triangles.len() + mesh.lines.len() + mesh.points.len();
-            mesh.positions.len().max(elements + PART_COST * mesh.parts.len()) as u64
+            mesh.positions.len().max(elements + PART_COST * (mesh.parts.len() + mesh.groups.len()))
+                as u64
         };
         let most = self.meshes.iter().map(size).sum::<u64>() + MOST_COPIES as u64;
         if placed.iter().map(|it| size(it.0)).sum::<u64>() > most.min(MOST_ELEMENTS as u64) {
@@ -92,6 +93,10 @@ impl Mesh {
         }
         let vertices = [self.positions.len(), other.positions.len()];
         let first = vertices[0] as u32;
+        if self.groups.is_empty() && !other.groups.is_empty() {
+            self.groups = self.groups_or_whole();
+        }
+        let groups = if self.groups.is_empty() { Vec::new() } else { other.groups_or_whole() };
         let has_normals = [&*self, &other].map(|it| !it.normals.is_empty());
         join_missing(&mut self.missing_normals, &other.missing_normals, has_normals, vertices);
         let has_uvs = [&*self, &other].map(|it| !it.uvs.is_empty());
@@ -112,6 +117,12 @@ impl Mesh {
             let (lines, points) =
                 (after(lines, self.lines.len()), after(points, self.points.len()));
             self.parts.push(Part { material, triangles, lines, points });
+        }
+        for mut group in groups {
+            group.triangles = after(group.triangles, self.triangles.len());
+            group.lines = after(group.lines, self.lines.len());
+            group.points = after(group.points, self.points.len());
+            self.groups.push(group);
         }
         self.triangles.extend(other.triangles.iter().map(|it| it.map(|vertex| first + vertex)));
         self.lines.extend(other.lines.iter().map(|it| it.map(|vertex| first + vertex)));

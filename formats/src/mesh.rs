@@ -3,6 +3,7 @@
 use std::io;
 use std::ops::Range;
 
+use crate::Group;
 use crate::error::invalid_input;
 
 /// Vertices, and the elements that join them. An attribute is empty, or has a value for each vertex.
@@ -45,6 +46,8 @@ pub struct Mesh {
     pub points: Vec<u32>,
     /// The elements of each material. In order, they cover every element once.
     pub parts: Vec<Part>,
+    /// Empty, or the named runs of elements. In order, they cover every element once.
+    pub groups: Vec<Group>,
     /// How many positions the file has, before seams split them or unused ones are dropped.
     pub position_count: usize,
 }
@@ -114,15 +117,31 @@ impl Mesh {
         if !self.positions.as_flattened().iter().all(|value| value.is_finite()) {
             return Err(invalid_input("a position is not finite"));
         }
-        let end = |range: fn(&Part) -> &Range<usize>| {
-            let mut ranges = self.parts.iter().map(range).filter(|range| range.start != range.end);
-            ranges.try_fold(0, |end, it| (it.start == end && it.end > end).then_some(it.end))
-        };
-        let ends = [end(|it| &it.triangles), end(|it| &it.lines), end(|it| &it.points)];
-        if ends != [self.triangles.len(), self.lines.len(), self.points.len()].map(Some) {
+        if !self.is_covered(self.parts.iter().map(|it| [&it.triangles, &it.lines, &it.points])) {
             return Err(invalid_input("the parts must cover every element once, in order"));
         }
+        let groups = self.groups.iter().map(|it| [&it.triangles, &it.lines, &it.points]);
+        if !(self.groups.is_empty() || self.is_covered(groups)) {
+            return Err(invalid_input("the groups must cover every element once, in order"));
+        }
         Ok(())
+    }
+
+    /// Tells whether runs of triangles, lines and points have each of them once, in order.
+    fn is_covered<'a>(&self, runs: impl Iterator<Item = [&'a Range<usize>; 3]> + Clone) -> bool {
+        let end = |kind: usize| {
+            let mut ranges = runs.clone().map(|it| it[kind]).filter(|it| it.start != it.end);
+            ranges.try_fold(0, |end, it| (it.start == end && it.end > end).then_some(it.end))
+        };
+        [0, 1, 2].map(end) == [self.triangles.len(), self.lines.len(), self.points.len()].map(Some)
+    }
+
+    /// Its groups, or else one with no name.
+    pub(crate) fn groups_or_whole(&self) -> Vec<Group> {
+        let [triangles, lines, points] =
+            [self.triangles.len(), self.lines.len(), self.points.len()].map(|count| 0..count);
+        let whole = Group { triangles, lines, points, ..Group::default() };
+        if self.groups.is_empty() { vec![whole] } else { self.groups.clone() }
     }
 }
 

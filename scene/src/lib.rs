@@ -34,9 +34,10 @@ pub use crate::image::linear::LinearPicture;
 pub use crate::image::picture::Picture;
 pub use camera::axis::Axis;
 pub use camera::framing::Framing;
+pub use camera::side::Side;
 pub use camera::view::View;
 #[cfg(feature = "carve")]
-pub use carve::{Carved, carve};
+pub use carve::Carved;
 pub use color::Color;
 pub use document::Document;
 pub use error::{Error, ErrorKind, Place, Warning};
@@ -57,3 +58,5 @@ pub use world::object::Object;
 pub use world::physical::PhysicalMap;
 pub use world::scene::Scene;
 pub use world::tone_mapping::ToneMapping;
+#[cfg(feature = "carve")]
+pub use world::workpiece::{Engraving, Workpiece};

@@ -46,6 +46,11 @@ impl<'a> Loader<'a> {
         Self { disk: self.disk.with_single_listing(true), ..self }
     }
 
+    /// An importer that finds files on the disk, within any confinement.
+    pub fn importer(&self) -> Importer<'_> {
+        Importer::default().with_resolver(&self.disk)
+    }
+
     /// Hands `load` the input, and an importer that finds the files that it names.
     pub fn import<T>(
         &self,

@@ -1,6 +1,6 @@
 //! Applying the command line's flags, artwork, texture and environment to a document.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use graver_scene::raster::Texture;
@@ -15,22 +15,28 @@ use crate::source::Source;
 pub struct Overrides<'a> {
     flags: &'a PictureFlags,
     artwork: Option<Arc<Texture>>,
+    letter_height: Option<f32>,
+    /// The pictures that an SVG links to.
+    linked: Vec<PathBuf>,
     texture: Option<Arc<Texture>>,
     environment: Option<Environment>,
 }
 
 impl<'a> Overrides<'a> {
-    pub fn new(flags: &'a PictureFlags) -> Result<Self, Failure> {
-        let artwork =
-            flags.artwork.artwork()?.map(|it| Texture::color(it.pixels(), it.width(), it.height()));
+    pub fn new(flags: &'a PictureFlags, importer: Importer<'_>) -> Result<Self, Failure> {
+        let (artwork, linked) = flags.artwork.artwork(importer)?;
+        let letter_height = artwork.as_ref().and_then(|it| it.letter_height());
+        let artwork = artwork.map(|it| Texture::color(it.pixels(), it.width(), it.height()));
         let texture = flags.texture.as_deref().map(|path| {
-            let texture = Importer::default().texture(path);
+            let texture = importer.texture(path);
             texture.map_err(|error| Failure::loading(path, &error))
         });
         let artwork = artwork.transpose().map_err(Failure::new)?.map(Arc::new);
         Ok(Self {
             flags,
             artwork,
+            letter_height,
+            linked,
             texture: texture.transpose()?,
             environment: flags.light.environment()?,
         })
@@ -50,7 +56,7 @@ impl<'a> Overrides<'a> {
         if document.scene.environment().is_none() {
             self.check_without_environment(source.name(), messages)?;
         }
-        document.files.extend(self.flags.files());
+        document.files.extend(self.flags.files().chain(self.linked.clone()));
         self.add_artwork(&mut document, source.name(), messages)?;
         Ok(document)
     }
@@ -74,7 +80,7 @@ impl<'a> Overrides<'a> {
         messages: &Messages,
     ) -> Result<(), Failure> {
         let Some(artwork) = self.artwork.clone() else { return Ok(()) };
-        let placement = self.flags.artwork.placement(document.framing.up());
+        let placement = self.flags.artwork.placement(document.framing.up(), self.letter_height);
         let Some(object) = document.scene.objects_mut().first_mut() else {
             return Err(Failure::in_file(name, "the scene has no object to put the artwork on"));
         };

@@ -1,6 +1,7 @@
 //! Wavefront OBJ and MTL, through `graver-objparse`.
 
 mod colors;
+mod elements;
 mod head;
 mod materials;
 mod named;

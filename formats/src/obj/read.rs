@@ -9,7 +9,7 @@ use graver_objparse::{Loader, Mtl, Name, Resolver};
 use super::colors::{self, ColorSpace, Reading};
 use super::materials::{Images, from_mtl};
 use super::{head, named};
-use crate::{Asset, Error, MapKind, Material, Mesh, Part, Warning, foreign};
+use crate::{Asset, Error, Group, MapKind, Material, Mesh, Part, Warning, foreign};
 
 pub(crate) fn read(
     stream: &mut (dyn Read + Send),
@@ -48,6 +48,14 @@ fn mesh(file: graver_objparse::Mesh) -> Mesh {
     if lacks_normals && file.sections.iter().any(|section| section.smoothing.is_some()) {
         file.sections.iter().for_each(|it| smoothing_groups.resize(it.faces.end, it.smoothing));
     }
+    let is_named = file.sections.iter().any(|it| it.object.is_some() || it.group.is_some());
+    let groups = file.sections.into_iter().filter(|_| is_named).map(|section| Group {
+        object: section.object,
+        name: section.group,
+        triangles: section.faces,
+        lines: section.lines,
+        points: section.points,
+    });
     Mesh {
         origin: file.origin,
         positions: file.positions,
@@ -61,6 +69,7 @@ fn mesh(file: graver_objparse::Mesh) -> Mesh {
         lines: file.lines,
         points: file.points,
         parts: parts.collect(),
+        groups: groups.collect(),
         position_count: file.position_count,
         ..Mesh::default()
     }

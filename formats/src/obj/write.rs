@@ -7,6 +7,7 @@ use std::path::Path;
 use graver_objparse::{Corner, Mtl, Name, Writer};
 
 use super::colors::{ColorSpace, SRGB_COMMENT};
+use super::elements::{State, write_elements};
 use super::materials::to_mtl;
 use crate::distinct::Distinct;
 use crate::{Asset, Material, Mesh, reference};
@@ -16,6 +17,7 @@ impl Asset {
     /// as seen from this one.
     ///
     /// Equal positions are written once, so a mesh that seams have split is closed in the file.
+    /// The elements of each object and group are written together.
     /// OBJ has no colours for triangles, so those are left out.
     ///
     /// # Errors
@@ -25,34 +27,13 @@ impl Asset {
         if let Some(library) = library {
             writer.library(library.as_os_str().as_encoded_bytes())?;
         }
-        let (mut written, mut current, mut smoothing) = (Counts::default(), None, None);
+        let (mut written, mut state) = (Counts::default(), State::default());
         let names = self.distinct_names();
         for mesh in self.placed_meshes()?.iter() {
+            mesh.parts.iter().try_for_each(|part| self.material_of(part).map(drop))?;
             writer = writer.with_origin(mesh.origin);
             let corners = write_vertices(&mut writer, mesh, &mut written)?;
-            let corner = |&vertex: &u32| corners[vertex as usize];
-            for part in &mesh.parts {
-                if part.material != current {
-                    // An empty name stands for no material.
-                    let name = self.material_of(part)?.and(part.material).map(|it| &names[it]);
-                    writer.material(name.map_or(&[][..], Name::as_bytes))?;
-                    current = part.material;
-                }
-                for index in part.triangles.clone() {
-                    if let Some(&Some(group)) = mesh.smoothing_groups.get(index)
-                        && smoothing.replace(group) != Some(group)
-                    {
-                        writer.smoothing(group)?;
-                    }
-                    writer.face(mesh.triangles[index].iter().map(corner))?;
-                }
-                for index in part.lines.clone() {
-                    writer.line(mesh.lines[index].iter().map(corner))?;
-                }
-                for index in part.points.clone() {
-                    writer.point(corner(&mesh.points[index]))?;
-                }
-            }
+            write_elements(&mut writer, mesh, &corners, &names, &mut state)?;
         }
         writer.finish().map(drop)
     }

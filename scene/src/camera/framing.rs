@@ -7,13 +7,15 @@ use graver_projection::{Angle, Camera, Intrinsics};
 use nalgebra::{Point3, Vector3};
 
 use crate::camera::view::viewport;
-use crate::{Axis, Error, ErrorKind, Scene, View};
+use crate::{Axis, Error, ErrorKind, Object, Scene, View};
 
 /// The share of the picture left clear at each side.
 const BORDER: f64 = 0.06;
 /// The three-quarter view, in degrees to the right of the front and above it.
 const AROUND: f64 = 35.0;
 const ABOVE: f64 = 22.0;
+/// How far above an inner wall the eye is, in degrees.
+const INTO_HOLLOW: f64 = 40.0;
 /// The angle of view, in degrees, up to which zooming out divides it.
 const WIDEST_DIVIDED: f64 = 150.0;
 
@@ -49,6 +51,8 @@ pub struct Framing {
     extrinsics: Option<[[f64; 4]; 3]>,
     depth_range: Option<Range<f64>>,
     room_to_turn: bool,
+    /// Where the eye is from its focal point, in place of the three-quarter view.
+    direction: Option<Vector3<f64>>,
 }
 
 macro_rules! setters {
@@ -106,6 +110,18 @@ impl Framing {
     #[must_use]
     pub fn with_room_to_turn(self, room_to_turn: bool) -> Self {
         Self { room_to_turn, ..self }
+    }
+
+    /// Faces the last decal of an object, unless the eye has been placed or turned. A decal on an
+    /// inner wall is seen from above, over the wall in front of it.
+    #[must_use]
+    pub fn facing_decal(self, object: &Object) -> Self {
+        let is_turned = self.azimuth.is_some() || self.elevation.is_some();
+        let Some(decal) = object.decals.last().filter(|_| !is_turned) else { return self };
+        let projector = decal.projector.cast::<f64>();
+        let rise = if projector.is_inside() { INTO_HOLLOW.to_radians().tan() } else { 0.0 };
+        let local = projector.front() + self.up.vector() * rise;
+        Self { direction: Some(object.world_from_local.transform_vector(&local)), ..self }
     }
 
     /// Returns the scene's up axis.
@@ -166,6 +182,7 @@ impl Framing {
         let level =
             front * AROUND.to_radians().cos() + up.cross(&front) * AROUND.to_radians().sin();
         let direction = if is_flat { Vector3::z() } else { level + up * ABOVE.to_radians().tan() };
+        let direction = self.direction.unwrap_or(direction);
         let camera = with_lens(Camera::looking_from(direction, self.upward())?)?;
         if scene.bounds().is_none_or(|bounds| bounds.size() == Vector3::zeros()) {
             // A lone point or plane has no size to go by.

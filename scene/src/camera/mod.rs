@@ -3,5 +3,6 @@
 pub mod axis;
 pub mod framing;
 pub mod rays;
+pub mod side;
 pub mod transform;
 pub mod view;

@@ -16,6 +16,8 @@ use super::model::{ModelLoader, Overrides, Purpose, into_one_mesh, mtl_materials
 use super::textures::Role;
 use super::{choice, lone, texture_cache};
 use crate::{Error, Format, Input, Model, Warning};
+#[cfg(feature = "carve")]
+use {super::artwork, crate::Workpiece, graver_engrave::Artwork};
 
 /// Loads models and scene files, from a path or any reader.
 ///
@@ -181,6 +183,34 @@ impl<'a> Importer<'a> {
         let path = path.as_ref();
         let bytes = Input::from(path).into_bytes()?;
         texture_cache::decode(&bytes, path, Role::Color).map_err(|error| error.at(path))
+    }
+
+    /// Reads a picture or an SVG as artwork, from a file or a `data:` URI. Also returns the files
+    /// that an SVG links to, which the resolver finds. SVG needs the `svg` feature.
+    #[cfg(feature = "carve")]
+    pub fn artwork(&self, name: impl AsRef<Path>) -> Result<(Artwork, Vec<PathBuf>), Error> {
+        let (name, mut linked) = (name.as_ref(), Vec::new());
+        let artwork = match name.to_str().filter(|it| artwork::is_data_uri(it)) {
+            Some(uri) => artwork::from_data_uri(uri, Path::new(""), self.resolver(), &mut linked),
+            None => std::fs::read(name)
+                .map_err(Error::from)
+                .and_then(|bytes| artwork::from_file(&bytes, name, self.resolver(), &mut linked))
+                .map_err(|error| error.at(name)),
+        };
+        Ok((artwork?, linked))
+    }
+
+    /// Reads a model to carve. A scene file gives its one object that has decals, or else its
+    /// first, with an engraving for each decal. Those allow defects away from the artwork.
+    #[cfg(feature = "carve")]
+    pub fn workpiece<'i>(&self, input: impl Into<Input<'i>>) -> Result<Workpiece, Error> {
+        let input = input.into();
+        #[cfg(feature = "file")]
+        if input.format()? == Format::Scene {
+            let (name, loader) = (input.name().to_owned(), self.loader(Purpose::Measuring));
+            return file::workpiece::read(&input.into_bytes()?, &name, loader);
+        }
+        self.asset(input).map(Workpiece::from)
     }
 
     /// Lists the other files that an input names, used or not, without loading any geometry.

@@ -1,5 +1,7 @@
 //! From files to models and scenes.
 
+#[cfg(any(feature = "carve", feature = "file"))]
+mod artwork;
 mod cameras;
 mod choice;
 mod colors;

@@ -21,6 +21,8 @@ pub(crate) struct ViewDecal<'a> {
     rows: [[f32; 3]; 3],
     offset: [f32; 3],
     normal_rows: [[f32; 3]; 3],
+    /// 1 outside a wrap, and −1 inside.
+    side: f32,
     radius: f32,
     artwork_rows: [[f32; 3]; 2],
 }
@@ -47,11 +49,15 @@ impl<'a> ViewDecal<'a> {
             }));
         let mut artwork = projector.surface_to_artwork();
         artwork.fixed_columns_mut::<2>(0).scale_mut(width);
+        // Inside a wrap, the formula takes z negated.
+        let side = if projector.is_inside() { -1.0 } else { 1.0 };
+        let flip = Matrix3::from_diagonal(&[1.0, 1.0, side].into());
         Self {
             decal,
-            rows: transform.matrix.fixed_view::<3, 3>(0, 0).transpose().into(),
-            offset: transform.point([0.0; 3]).into(),
-            normal_rows: normals.transpose().into(),
+            rows: (flip * transform.matrix.fixed_view::<3, 3>(0, 0)).transpose().into(),
+            offset: (flip * transform.point([0.0; 3])).into(),
+            normal_rows: (flip * normals).transpose().into(),
+            side,
             radius: (projector.radius() / width) as f32,
             artwork_rows: artwork.cast::<f32>().transpose().into(),
         }
@@ -113,8 +119,8 @@ impl<'a> ViewDecal<'a> {
         let distance = radial.length();
         Projected {
             surface: Float2::new(x.atan2(z) * self.radius, upward),
-            height: distance - self.radius,
-            outward: radial / distance,
+            height: (distance - self.radius) * self.side,
+            outward: radial / (distance * self.side),
         }
     }
 

@@ -118,19 +118,21 @@ fn cast_heights(
 ) -> Vec<Option<f32>> {
     // A wrap's rays end at its axis or centre, where the far side begins.
     let length = reach + if projector.wrap() == Wrap::Flat { reach } else { projector.radius() };
+    // On its inside, they start there.
+    let top = if projector.is_inside() { projector.radius() } else { reach };
     let bvh = shape.model().map(|model| model.bvh());
     let mut heights = vec![None; (cells[0] + 1) * (cells[1] + 1)];
     threads::for_each_chunk(&mut heights, cells[0] + 1, |row, heights| {
         for (column, height) in heights.iter_mut().enumerate() {
             let uv = [column as f32 / cells[0] as f32, row as f32 / cells[1] as f32];
             let (point, inward) = projector.ray(uv);
-            let ray = Ray::new(point - inward * reach, inward);
+            let ray = Ray::new(point - inward * top, inward);
             let Ok(ray) = ray.and_then(|ray| ray.with_range(0.0..=length)) else { continue };
             let t = match bvh {
                 Some(bvh) => bvh.closest_hit(&ray).map(|hit| hit.t),
                 None => shape.intersect(&ray).map(|hit| hit.t),
             };
-            *height = t.map(|t| reach - t);
+            *height = t.map(|t| top - t);
         }
     });
     heights

@@ -18,3 +18,5 @@ mod tangents;
 pub mod tessellation;
 pub mod tiles;
 pub mod tone_mapping;
+#[cfg(feature = "carve")]
+pub mod workpiece;

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::{ArgGroup, Args, ValueEnum};
+use clap::{ArgGroup, Args, ValueEnum, value_parser};
 use graver_engrave::{Artwork, Font, Ink, TextStyle};
 use graver_scene::projection::{Angle, Placement, Wrap};
-use graver_scene::{Axis, Picture};
+use graver_scene::{Axis, Importer, Side};
 
 use super::given::Given;
 use super::values::{self, Colors};
@@ -17,20 +17,25 @@ pub struct ArtworkFlags {
     /// Words to put on the model, in any script; a line break starts a new line
     #[arg(long, allow_hyphen_values = true)]
     text: Option<String>,
-    /// A picture to put on the model: a file or a data: URI
+    /// A picture to put on the model: a file, SVG included, or a data: URI
     #[arg(long, value_name = "FILE")]
     image: Option<PathBuf>,
-    /// An installed font's name, or a font file [default: the built-in bold sans]
+    /// An installed font's name, such as 'Inter Bold Italic', or a font file [default: the built-in bold sans]
     #[arg(long, value_name = "NAME|FILE", requires = "text", conflicts_with = "image")]
     font: Option<PathBuf>,
+    /// The font's weight: 400 is regular and 700 bold [default: the font's own]
+    #[arg(long, value_name = "100..900", value_parser = value_parser!(u16).range(100..=900),
+        requires = "text", conflicts_with = "image")]
+    weight: Option<u16>,
     /// The text's colour; several make a gradient [default: black]
     #[arg(long, value_name = "COLOR[,COLOR...]", value_parser = values::colors, requires = "text",
         conflicts_with = "image")]
     ink: Option<Colors>,
-    /// The side to project from: an axis or a vector [default: the model's front]
-    #[arg(long, value_name = "SIDE", value_parser = values::direction, allow_hyphen_values = true,
+    /// The side to project from: auto for the largest flat place; front, back, left, right, top or
+    /// bottom; an axis; or a vector [default: front]
+    #[arg(long, value_name = "SIDE", value_parser = values::side, allow_hyphen_values = true,
         requires = "artwork")]
-    from: Option<[f64; 3]>,
+    from: Option<Side>,
     /// A point on the line through the artwork's centre [default: the model's centre]
     #[arg(long, value_name = "X,Y,Z", value_parser = values::numbers::<3>, allow_hyphen_values = true,
         requires = "artwork")]
@@ -43,6 +48,10 @@ pub struct ArtworkFlags {
     #[arg(long, value_name = "H", value_parser = values::positive, allow_hyphen_values = true,
         requires = "artwork", conflicts_with = "width")]
     height: Option<f64>,
+    /// The height of a capital letter, whatever the text, in place of either
+    #[arg(long, value_name = "H", value_parser = values::positive, allow_hyphen_values = true,
+        requires = "text", conflicts_with_all = ["image", "width", "height"])]
+    letter_height: Option<f64>,
     /// Turn it anticlockwise
     #[arg(long, value_name = "DEGREES", value_parser = values::angle, allow_hyphen_values = true,
         requires = "artwork")]
@@ -50,9 +59,15 @@ pub struct ArtworkFlags {
     /// Lay it flat, or wrap it round the up axis or the centre [default: flat]
     #[arg(long, requires = "artwork")]
     wrap: Option<WrapName>,
+    /// Wrap it on the inner wall, as in a ring
+    #[arg(long, requires = "artwork")]
+    inside: bool,
+    /// Swap its left and right, for a stamp or a mould
+    #[arg(long, requires = "artwork")]
+    mirror: bool,
 }
 
-#[derive(Clone, Copy, Debug, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 enum WrapName {
     Flat,
     Cylinder,
@@ -60,19 +75,38 @@ enum WrapName {
 }
 
 impl ArtworkFlags {
-    /// Makes the artwork, if any was asked for.
-    pub fn artwork(&self) -> Result<Option<Artwork>, Failure> {
+    /// Refuses the contradictions that depend on flags' values.
+    pub fn check(&self) -> Result<(), Failure> {
+        if self.from == Some(Side::Auto) && self.at.is_some() {
+            Err(Failure::usage("--from auto chooses the position, so leave out --at"))
+        } else if self.inside && self.wrap == Some(WrapName::Flat) {
+            Err(Failure::usage("--inside wraps round a cylinder or a sphere, so drop --wrap flat"))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Makes the artwork, if any was asked for. Also returns the files that an SVG links to.
+    pub fn artwork(
+        &self,
+        importer: Importer<'_>,
+    ) -> Result<(Option<Artwork>, Vec<PathBuf>), Failure> {
         if let Some(text) = &self.text {
             let artwork = self.style().and_then(|style| Artwork::from_text(text, &style));
-            return artwork.map(Some).map_err(|error| match error {
+            return artwork.map(|it| (Some(it), Vec::new())).map_err(|error| match error {
                 graver_engrave::Error::File { path, cause, .. } => Failure::in_file(&path, cause),
                 other => Failure::new(other),
             });
         }
-        let Some(image) = &self.image else { return Ok(None) };
-        let picture = read_picture(image)?;
-        let [width, height] = picture.size();
-        Artwork::from_rgba(picture.into_pixels(), width, height).map(Some).map_err(Failure::new)
+        let Some(image) = &self.image else { return Ok(Default::default()) };
+        importer.artwork(image).map(|(it, linked)| (Some(it), linked)).map_err(|error| {
+            // A data: URI is no name to print.
+            if error.place().file().is_some() {
+                Failure::loading(image, &error)
+            } else {
+                Failure::new(error)
+            }
+        })
     }
 
     fn style(&self) -> Result<TextStyle, graver_engrave::Error> {
@@ -82,21 +116,30 @@ impl ArtworkFlags {
             .map(|it| it.0.iter().map(|color| color.to_srgb8()).collect::<Vec<_>>());
         Ok(TextStyle::default()
             .given(self.font.as_deref().map(font).transpose()?, TextStyle::with_font)
+            .given(self.weight, TextStyle::with_weight)
             .given(colors.as_deref().map(Ink::gradient).transpose()?, TextStyle::with_ink))
     }
 
-    pub fn placement(&self, up: Axis) -> Placement<f64> {
+    /// `letter_height` is that of the artwork, if it is text.
+    pub fn placement(&self, up: Axis, letter_height: Option<f32>) -> Placement<f64> {
+        let by_letters =
+            self.letter_height.zip(letter_height).map(|(it, share)| it / f64::from(share));
+        self.unsized_placement(up)
+            .given(self.width, Placement::with_width)
+            .given(self.height.or(by_letters), Placement::with_height)
+    }
+
+    /// The placement at the size that fits.
+    pub fn unsized_placement(&self, up: Axis) -> Placement<f64> {
         let wrap = self.wrap.map(|name| match name {
             WrapName::Flat => Wrap::Flat,
             WrapName::Cylinder => Wrap::Cylinder,
             WrapName::Sphere => Wrap::Sphere,
         });
-        Placement::default()
-            .with_up(up.vector())
-            .with_from(self.from.map_or(up.front().vector(), Into::into))
+        (self.from.unwrap_or_default().placement(up))
+            .with_inside(self.inside)
+            .with_mirror(self.mirror)
             .given(self.at, Placement::with_at)
-            .given(self.width, Placement::with_width)
-            .given(self.height, Placement::with_height)
             .given(self.rotate, Placement::with_rotation)
             .given(wrap, Placement::with_wrap)
     }
@@ -106,17 +149,15 @@ impl ArtworkFlags {
         self.image.iter().chain(&self.font).filter(|path| path.is_file()).cloned()
     }
 
+    /// Tells whether the flags leave the artwork flat on the middle of the front.
+    pub fn has_default_place(&self) -> bool {
+        let is_flat = self.wrap.is_none_or(|wrap| wrap == WrapName::Flat) && !self.inside;
+        is_flat && self.from.is_none() && self.at.is_none()
+    }
+
     pub fn is_given(&self) -> bool {
         self.text.is_some() || self.image.is_some()
     }
-}
-
-fn read_picture(image: &Path) -> Result<Picture, Failure> {
-    let Some(uri) = image.to_str().filter(|text| text.trim_start().starts_with("data:")) else {
-        return Picture::open_upright(image).map_err(|error| Failure::loading(image, &error));
-    };
-    let bytes = graver_engrave::decode_data_uri(uri).map_err(Failure::new)?;
-    Picture::decode_upright(&bytes, "").map_err(Failure::new)
 }
 
 fn font(name: &Path) -> Result<Font, graver_engrave::Error> {

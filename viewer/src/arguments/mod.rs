@@ -14,6 +14,7 @@ use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum, ValueHint, value
 use graver_scene::{Axis, Pass};
 
 pub use artwork::ArtworkFlags;
+pub use given::Given;
 pub use light::Background;
 pub use picture::PictureFlags;
 
@@ -28,7 +29,7 @@ Examples:
   graver render model.obj                     write model.png
   graver render models -o 'thumbs/{model}.png' --resolution 256x256
   graver render mug.obj --text Ada --wrap cylinder
-  graver carve tag.stl --text 'No. 042' --depth 0.6 -o 042.stl";
+  graver carve tag.stl --text 'No. 042' --from auto --depth 0.6 -o 042.stl";
 
 /// Pictures of 3D models, with no GPU, driver or display
 #[derive(Debug, Parser)]
@@ -166,9 +167,8 @@ pub struct Info {
 }
 
 #[derive(Debug, Args)]
-#[command(mut_group("artwork", |group| group.required(true)))]
 pub struct Carve {
-    /// A closed model in any format, or - for OBJ text on standard input
+    /// A model in any format, - for OBJ text on standard input, or a scene file whose decals to carve
     pub input: PathBuf,
     /// An .stl file, or a .3mf, .ply or .obj file with the cut faces in a colour of their own
     #[arg(long, short, value_name = "OUT")]
@@ -179,6 +179,9 @@ pub struct Carve {
     /// Raise the artwork rather than cut it in
     #[arg(long)]
     pub raise: bool,
+    /// Note strokes that are thinner than this, in model units [default: 1/500 of the model's size]
+    #[arg(long, value_name = "WIDTH", value_parser = values::positive, allow_negative_numbers = true)]
+    pub nozzle: Option<f64>,
     /// The model's up axis [default: +y; +z for STL and 3MF]
     #[arg(long, value_name = "AXIS", allow_hyphen_values = true)]
     pub up: Option<Axis>,

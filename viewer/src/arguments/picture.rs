@@ -144,7 +144,7 @@ impl PictureFlags {
         if camera_position.is_some() && camera_position == camera_focal_point {
             return Err(Failure::usage("--camera-position and --camera-focal-point must differ"));
         }
-        Ok(())
+        self.artwork.check()
     }
 
     /// The files that the flags name.

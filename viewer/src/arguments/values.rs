@@ -3,7 +3,7 @@
 use graver_scene::geometry::CreaseAngle;
 use graver_scene::projection::{Angle, Camera};
 use graver_scene::raster::{MAX_SIDE, Samples};
-use graver_scene::{Axis, Color};
+use graver_scene::{Axis, Color, Side};
 
 pub fn number(text: &str) -> Result<f64, String> {
     let value = text.trim().parse().ok().filter(|&value: &f64| (value as f32).is_finite());
@@ -51,6 +51,14 @@ pub fn direction(text: &str) -> Result<[f64; 3], String> {
     }
     let vector = numbers(text).ok().filter(|&vector| vector != [0.0; 3]);
     vector.ok_or("give an axis such as +z, or a vector x,y,z that is not zero".into())
+}
+
+/// A side's name, an axis or a vector.
+pub fn side(text: &str) -> Result<Side, String> {
+    text.parse().or_else(|_| direction(text).map(|it| Side::Direction(it.into()))).map_err(|_| {
+        let names = "auto, front, back, left, right, top or bottom";
+        format!("give {names}; an axis such as +z; or a vector x,y,z that is not zero")
+    })
 }
 
 pub fn resolution(text: &str) -> Result<[u32; 2], String> {

@@ -50,7 +50,7 @@ pub fn run(render: &Render, loader: &Loader<'_>) -> Result<(), Failure> {
         inputs.extend(all.flat_map(|source| protect::files_read(source, loader)));
     }
 
-    let overrides = Overrides::new(&render.picture)?;
+    let overrides = Overrides::new(&render.picture, loader.importer())?;
     let progress = messages.progress(sources.len() * names.steps());
     let (overrides, inputs, lenient) = (&overrides, &inputs, &messages.lenient());
     let job = Job { render, loader, messages, names: &names, overrides, inputs, progress };

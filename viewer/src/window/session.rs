@@ -87,7 +87,7 @@ fn load(
         |paths: &[PathBuf]| watch.iter_mut().for_each(|it| it.add(paths.iter().cloned()));
     watch_too(&[source.name().to_owned()]);
     let failure = |error| Failure::loading(source.name(), &error);
-    let overrides = Overrides::new(&flags.picture)?;
+    let overrides = Overrides::new(&flags.picture, loader.importer())?;
     let document = loader.document(source).map_err(|error| {
         // The user may fix this by editing the file, or by adding a missing one to its folder.
         let file = error.place().file().unwrap_or(source.name());
@@ -99,6 +99,11 @@ fn load(
     watch_too(&document.files);
     // The user can turn the model, so artwork that faces away needs no note.
     loader.messages.note_all(source.name(), || document.scene.notes(&[]))?;
+    if let Some(object) =
+        document.scene.objects().first().filter(|_| flags.picture.artwork.is_given())
+    {
+        document.framing = document.framing.facing_decal(object);
+    }
     let controls = Controls::new(&document).map_err(failure)?;
     document.scene = controls.fix_lights(document.scene);
     Ok((document, controls))

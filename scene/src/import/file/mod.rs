@@ -10,6 +10,8 @@ mod objects;
 mod schema;
 mod settings;
 mod text;
+#[cfg(feature = "carve")]
+pub(super) mod workpiece;
 
 use std::path::{Path, PathBuf};
 

@@ -81,7 +81,8 @@ fn object(
     Ok(object)
 }
 
-fn bare_object(entry: &schema::Object, up: Axis, assets: &mut Assets<'_>) -> Result<Object, Error> {
+/// Refuses the keys that are for another kind of object.
+pub(super) fn check_keys(entry: &schema::Object) -> Result<(), Error> {
     let misplaced = [
         (entry.size.is_some() && entry.shape != Some(Shape::Box), "`size` is for a box"),
         (entry.radius.is_some() && entry.shape != Some(Shape::Sphere), "`radius` is for a sphere"),
@@ -95,9 +96,16 @@ fn bare_object(entry: &schema::Object, up: Axis, assets: &mut Assets<'_>) -> Res
             "`animation` and `time` are for a model",
         ),
     ];
-    if let Some((_, cause)) = misplaced.iter().find(|(is_misplaced, _)| *is_misplaced) {
-        return Err(Error::malformed(cause));
-    }
+    let found = misplaced.iter().find(|(is_misplaced, _)| *is_misplaced);
+    found.map_or(Ok(()), |(_, cause)| Err(Error::malformed(cause)))
+}
+
+pub(super) fn bare_object(
+    entry: &schema::Object,
+    up: Axis,
+    assets: &mut Assets<'_>,
+) -> Result<Object, Error> {
+    check_keys(entry)?;
     let center = Point3::from(entry.center.map_or([0.0; 3], |it| it.0));
     // The origin of a far shape is split off before `f32` can round it.
     let split = |size: f64| {

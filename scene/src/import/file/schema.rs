@@ -6,7 +6,7 @@ use std::str::FromStr;
 use serde::Deserialize;
 use toml::Spanned;
 
-use crate::{Axis, Color, Error, ToneMapping};
+use crate::{Axis, Color, Error, Side, ToneMapping};
 
 /// Read before the rest, since a newer version may have keys that this one lacks.
 #[derive(Deserialize)]
@@ -204,16 +204,27 @@ pub struct Decal {
     pub text: Option<Spanned<String>>,
     pub image: Option<Spanned<String>>,
     pub font: Option<Spanned<String>>,
+    pub weight: Option<Spanned<u32>>,
     pub font_size: Option<Positive>,
     pub align: Option<Align>,
     pub ink: Option<Spanned<Ink>>,
-    pub face: Option<Face>,
-    pub from: Option<Direction>,
+    pub face: Option<Parsed<Side>>,
+    pub from: Option<Source>,
     pub at: Option<Triple>,
     pub width: Option<Positive>,
     pub height: Option<Positive>,
+    pub letter_height: Option<Positive>,
     pub rotate: Option<Number>,
     pub wrap: Option<Wrap>,
+    #[serde(default)]
+    pub inside: bool,
+    #[serde(default)]
+    pub mirror: bool,
+    #[cfg_attr(not(feature = "carve"), expect(dead_code, reason = "only carving reads it"))]
+    pub depth: Option<Positive>,
+    #[cfg_attr(not(feature = "carve"), expect(dead_code, reason = "only carving reads it"))]
+    #[serde(default)]
+    pub raise: bool,
 }
 
 #[derive(Clone, Copy, Deserialize, PartialEq, Eq, Hash)]
@@ -233,14 +244,13 @@ pub enum Ink {
 }
 
 #[derive(Clone, Copy, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Face {
-    Front,
-    Back,
-    Right,
-    Left,
-    Top,
-    Bottom,
+#[serde(
+    untagged,
+    expecting = "give \"auto\", a side such as \"top\", an axis such as \"+z\", or a vector such as [1, 0, 1]"
+)]
+pub enum Source {
+    Side(Parsed<Side>),
+    Vector(Triple),
 }
 
 #[derive(Clone, Copy, Deserialize)]
