@@ -148,7 +148,7 @@ impl Carver {
             Relief::Raised => vec![reached.clone()],
         };
 
-        let boolean = Boolean::new(&tool, relief, chart.rounding * 2.0);
+        let boolean = Boolean::new(&tool, relief, chart.precision() * 2.0);
         let sink = chart.sinking(patch.vertices.iter().map(|it| it.1), chart.depth * attempt.drop);
         let first_new = model.mesh.positions().len() as u32;
         let mut replacement = Replacement { first_new, positions: Vec::new(), faces: Vec::new() };
@@ -157,7 +157,7 @@ impl Carver {
                 return Ok(Err(Leak(Some(tool.positions[0].cast().into()))));
             }
         }
-        Ok(stitch(model, &reached, &replacement, chart.rounding as f32))
+        Ok(stitch(model, &reached, &replacement, chart.precision() as f32))
     }
 
     /// The error for a leak that no attempt has avoided.

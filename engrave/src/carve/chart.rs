@@ -69,6 +69,12 @@ impl Chart {
         Ok(Self { projector, unit, rounding, depth, overlap })
     }
 
+    /// How far apart new vertices are kept. It is at least the rounding, and often far more, which
+    /// suits readers that join with a fixed tolerance.
+    pub fn precision(&self) -> f64 {
+        self.unit / ROUNDINGS_PER_UNIT
+    }
+
     /// The wrap's radius in chart units, which is infinite if it is flat.
     pub fn radius(&self) -> f64 {
         if self.is_flat() { f64::INFINITY } else { self.projector.radius() / self.unit }
