@@ -2,10 +2,11 @@
 
 use graver_projection::nalgebra::Point3;
 
-use super::model::{Excerpt, Model, corners};
+use super::boolean::Face;
+use super::model::{Model, corners};
 use super::outcome::{Carving, Source};
 use super::stitch::Stitched;
-use crate::Error;
+use super::threads;
 
 /// The weights of an input triangle's own corners, as it is and turned over.
 const WHOLE: [[[f32; 3]; 3]; 2] = [
@@ -14,37 +15,58 @@ const WHOLE: [[[f32; 3]; 3]; 2] = [
 ];
 
 /// Returns a carving with no warnings and no stroke width.
-pub(super) fn assemble(model: &Model, stitched: Stitched) -> Result<Carving, Error> {
-    let Stitched { positions, is_replaced, mut faces } = stitched;
+pub(super) fn assemble(model: &Model, stitched: Stitched) -> Carving {
+    let Stitched { mut positions, is_replaced, mut faces } = stitched;
     faces.sort_by_key(|face| face.source.unwrap_or(u32::MAX));
     let count = is_replaced.len() + faces.len();
-    let (mut triangles, mut sources) = (Vec::with_capacity(count), Vec::with_capacity(count));
+    let (mut triangles, mut owners) = (Vec::with_capacity(count), Vec::with_capacity(count));
     let mut faces = faces.into_iter().peekable();
-    for (index, whole @ [a, b, c]) in model.mesh.triangles().iter().copied().enumerate() {
-        let (triangle, is_turned) = (model.sources[index], model.is_turned[index]);
-        let mut push = |vertices, weights| {
-            triangles.push(vertices);
-            sources.push(Source::Surface { triangle, weights, is_turned });
-        };
-        if !is_replaced[index] {
-            push(whole, WHOLE[usize::from(is_turned)]);
+    for (index, whole @ [a, b, c]) in (0..).zip(model.mesh.triangles().iter().copied()) {
+        if !is_replaced[index as usize] {
+            triangles.push(whole);
+            owners.push(index);
+            continue;
         }
-        while let Some(face) = faces.next_if(|face| face.source == Some(index as u32)) {
-            if [whole, [b, c, a], [c, a, b]].contains(&face.vertices) {
-                push(whole, WHOLE[usize::from(is_turned)]);
+        while let Some(Face { vertices, .. }) = faces.next_if(|face| face.source == Some(index)) {
+            triangles.push(if [[b, c, a], [c, a, b]].contains(&vertices) {
+                whole
             } else {
-                let given = corners(&positions, if is_turned { [a, c, b] } else { whole });
-                push(
-                    face.vertices,
-                    corners(&positions, face.vertices).map(|it| weights(it, given)),
-                );
-            }
+                vertices
+            });
+            owners.push(index);
         }
     }
     triangles.extend(faces.map(|face| face.vertices));
-    sources.resize(triangles.len(), Source::Cut);
-    let (positions, triangles) = Excerpt::new(&positions, triangles.into_iter())?.mesh.into_parts();
-    Ok(Carving { positions, triangles, sources, warnings: Vec::new(), stroke_width: 0.0 })
+    let sources = threads::map(triangles.len(), |index| match owners.get(index) {
+        Some(&owner) => source(model, owner as usize, triangles[index], &positions),
+        None => Source::Cut,
+    });
+    drop_unused(&mut positions, &mut triangles);
+    Carving { positions, triangles, sources, warnings: Vec::new(), stroke_width: 0.0 }
+}
+
+/// The source of a triangle that lies in the model's triangle `owner`.
+#[inline]
+fn source(model: &Model, owner: usize, vertices: [u32; 3], positions: &[[f32; 3]]) -> Source {
+    let (whole @ [a, b, c], is_turned) = (model.mesh.triangles()[owner], model.is_turned[owner]);
+    let weights = if vertices == whole {
+        WHOLE[usize::from(is_turned)]
+    } else {
+        let given = corners(positions, if is_turned { [a, c, b] } else { whole });
+        corners(positions, vertices).map(|corner| weights(corner, given))
+    };
+    Source::Surface { triangle: model.sources[owner], weights, is_turned }
+}
+
+fn drop_unused(positions: &mut Vec<[f32; 3]>, triangles: &mut [[u32; 3]]) {
+    let (mut numbers, mut kept) = (vec![0; positions.len()], 0);
+    triangles.as_flattened().iter().for_each(|&vertex| numbers[vertex as usize] = 1);
+    for (vertex, number) in numbers.iter_mut().enumerate() {
+        positions[kept as usize] = positions[vertex];
+        kept += std::mem::replace(number, kept);
+    }
+    positions.truncate(kept as usize);
+    triangles.as_flattened_mut().iter_mut().for_each(|it| *it = numbers[*it as usize]);
 }
 
 fn weights(point: Point3<f64>, triangle: [Point3<f64>; 3]) -> [f32; 3] {

@@ -25,6 +25,13 @@ pub(super) struct Replacement {
     pub faces: Vec<Face>,
 }
 
+/// A slab, ready for the tool.
+pub(super) struct Operand {
+    solid: Manifold,
+    id: u32,
+    slab: Slab,
+}
+
 pub(super) struct Boolean {
     tool: Manifold,
     relief: Relief,
@@ -39,16 +46,8 @@ fn mesh(positions: &[Point3<f64>], triangles: &[[u32; 3]]) -> MeshGL64 {
     }
 }
 
-impl Boolean {
-    /// New vertices that are within `tolerance` of each other are merged.
-    pub fn new(tool: &Tool, relief: Relief, tolerance: f64) -> Self {
-        let tool = Manifold::from_mesh_gl64(&mesh(&tool.positions, &tool.triangles));
-        Self { tool: tool.set_tolerance(tolerance), relief }
-    }
-
-    /// Adds to `out` what the tool leaves of a slab's `own` triangles, and its new faces there.
-    /// Returns false if an operand is not closed.
-    pub fn apply(&self, slab: &Slab, own: &[u32], out: &mut Replacement) -> bool {
+impl Operand {
+    pub fn new(slab: Slab) -> Self {
         let id = Manifold::reserve_ids(1);
         let solid = Manifold::from_mesh_gl64(&MeshGL64 {
             run_original_id: vec![id],
@@ -56,11 +55,26 @@ impl Boolean {
             face_id: (0..slab.triangles.len() as u64).collect(),
             ..mesh(&slab.positions, &slab.triangles)
         });
+        Self { solid, id, slab }
+    }
+}
+
+impl Boolean {
+    /// New vertices that are within `tolerance` of each other are merged.
+    pub fn new(tool: &Tool, relief: Relief, tolerance: f64) -> Self {
+        let tool = Manifold::from_mesh_gl64(&mesh(&tool.positions, &tool.triangles));
+        Self { tool: tool.set_tolerance(tolerance), relief }
+    }
+
+    /// Adds to `out` what the tool leaves of the model's triangles in a slab, and its new faces there.
+    /// Returns false if an operand is not closed.
+    pub fn apply(&self, operand: &Operand, out: &mut Replacement) -> bool {
+        let Operand { solid, id, slab } = operand;
         let result = match self.relief {
             Relief::Cut => solid.difference(&self.tool),
             Relief::Raised => solid.union(&self.tool),
         };
-        if [&solid, &self.tool, &result].iter().any(|it| it.status() != Status::NoError) {
+        if [solid, &self.tool, &result].iter().any(|it| it.status() != Status::NoError) {
             return false;
         }
         let result = result.get_mesh_gl64(-1);
@@ -79,11 +93,11 @@ impl Boolean {
                 })
             })
         };
-        let run = result.run_original_id.iter().position(|&it| it == id);
+        let run = result.run_original_id.iter().position(|it| it == id);
         let of_slab = run.map_or(0..0, |run| result.run_index[run]..result.run_index[run + 1]);
         for (index, corners) in result.tri_verts.as_chunks::<3>().0.iter().enumerate() {
             let source = match of_slab.contains(&(3 * index as u64)) {
-                true => own.get(result.face_id[index] as usize).map(|&it| Some(it)),
+                true => slab.own.get(result.face_id[index] as usize).map(|&it| Some(it)),
                 false => Some(None),
             };
             // What is neither the model's nor the tool's only closed the slab.

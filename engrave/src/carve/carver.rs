@@ -4,7 +4,7 @@ use graver_projection::nalgebra::Point3;
 
 use super::assemble::assemble;
 use super::beam::Beam;
-use super::boolean::{Boolean, Replacement};
+use super::boolean::{Boolean, Operand, Replacement};
 use super::chart::Chart;
 use super::defects;
 use super::height_field::HeightField;
@@ -17,14 +17,13 @@ use super::region::Region;
 use super::shells::Shells;
 use super::slab::Slab;
 use super::stitch::{Leak, Stitched, stitch};
+use super::threads;
 use super::tool::Tool;
 use crate::Error;
 use crate::outline::Outline;
 
 /// The share of the ink that may miss the model without a warning.
 const MISS_TOLERANCE: f64 = 1e-3;
-/// How near to the tool, in chart units, a triangle counts as reached.
-const REACH: f64 = 4.0;
 
 struct Attempt {
     /// How far the ink is grown, in chart units. Growing joins shapes that touch at a point, and
@@ -77,7 +76,7 @@ impl Carver {
             drop(centroids);
             match self.apply(&beam, &patch, exit.is_some(), attempt)? {
                 Ok(stitched) => {
-                    let mut carving = assemble(&self.model, stitched)?;
+                    let mut carving = assemble(&self.model, stitched);
                     carving.warnings = self.warnings(&patch, exit);
                     carving.stroke_width = (ink.stroke_width() * self.chart.unit) as f32;
                     return Some(carving)
@@ -141,21 +140,27 @@ impl Carver {
             Relief::Raised => chart.overlap,
         };
         let tool = Tool::new(patch, chart, below, chart.depth);
-        let reached = model.widened(tool.reached(patch, beam, REACH * chart.unit)?, attempt.rings);
-        // Where shells overlap, each needs walls and a floor of its own. Raised artwork needs one top.
-        let sets = match relief {
-            Relief::Cut => self.shells.apart(model, reached.clone())?,
-            Relief::Raised => vec![reached.clone()],
-        };
-
-        let boolean = Boolean::new(&tool, relief, chart.precision() * 2.0);
         let sink = chart.sinking(patch.vertices.iter().map(|it| it.1), chart.depth * attempt.drop);
+        let make_operands = || {
+            let reached = model.widened(tool.reached(patch, beam, chart)?, attempt.rings);
+            // Where shells overlap, each needs walls and a floor of its own. Raised artwork needs
+            // one top.
+            let sets = match relief {
+                Relief::Cut => self.shells.apart(model, reached.clone())?,
+                Relief::Raised => vec![reached.clone()],
+            };
+            let operands =
+                sets.into_iter().map(|set| Slab::new(model, set, &sink).map(Operand::new));
+            operands.collect::<Result<Vec<_>, _>>().map(|operands| (reached, operands))
+        };
+        let (operands, boolean) =
+            threads::join(make_operands, || Boolean::new(&tool, relief, chart.precision() * 2.0));
+        let (reached, operands) = operands?;
+
         let first_new = model.mesh.positions().len() as u32;
         let mut replacement = Replacement { first_new, positions: Vec::new(), faces: Vec::new() };
-        for set in &sets {
-            if !boolean.apply(&Slab::new(model, set, &sink)?, set, &mut replacement) {
-                return Ok(Err(Leak(Some(tool.positions[0].cast().into()))));
-            }
+        if !operands.iter().all(|operand| boolean.apply(operand, &mut replacement)) {
+            return Ok(Err(Leak(Some(tool.positions[0].cast().into()))));
         }
         Ok(stitch(model, &reached, &replacement, chart.precision() as f32))
     }

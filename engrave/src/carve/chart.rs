@@ -29,6 +29,9 @@ const MIN_UNITS_PER_DEPTH: f64 = 4.0;
 const OVERLAP_OF_DEPTH: f64 = 1.0 / 8.0;
 const OVERLAP_OF_MODEL: f64 = 1.0 / 512.0;
 const MIN_OVERLAP: f64 = 2.0;
+/// The tolerance is the lesser of these fractions of the depth and of the overlap.
+const TOLERANCE_OF_DEPTH: f64 = 1.0 / 256.0;
+const TOLERANCE_OF_OVERLAP: f64 = 1.0 / 16.0;
 /// The greatest fraction of the way to a wrap's centre that a tool may go.
 const MAX_DROP: f64 = 0.98;
 /// A step in no particular direction, in units.
@@ -73,6 +76,11 @@ impl Chart {
     /// suits readers that join with a fixed tolerance.
     pub fn precision(&self) -> f64 {
         self.unit / ROUNDINGS_PER_UNIT
+    }
+
+    /// About how far a floor may stray from the shape of a fine, smooth surface.
+    pub fn tolerance(&self) -> f64 {
+        (self.depth * TOLERANCE_OF_DEPTH).min(self.overlap * TOLERANCE_OF_OVERLAP)
     }
 
     /// The wrap's radius in chart units, which is infinite if it is flat.

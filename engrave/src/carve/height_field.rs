@@ -8,6 +8,7 @@ use super::chart::ChartPoint;
 use super::feature_edges::{Endpoint, FeatureEdges};
 use super::raycast::{HeightSample, RayCaster};
 use super::region::{Region, Segment, Segments};
+use super::thinning::Thinned;
 use crate::Error;
 
 /// How far past a silhouette the top of a step ends and its bottom starts, in chart units.
@@ -18,14 +19,15 @@ pub(super) struct HeightField<'a> {
     pub caster: &'a RayCaster<'a>,
     silhouettes: Segments,
     silhouette_heights: Vec<[f64; 2]>,
-    /// Between these lines, the surface is one plane.
+    /// Between these lines, the surface is one plane, or is thinned.
     pub breaklines: Vec<Segment>,
+    pub thinned: Thinned,
 }
 
 impl<'a> HeightField<'a> {
     pub fn new(caster: &'a RayCaster<'a>, ink: &Region) -> Result<Self, Error> {
         let chart = caster.chart;
-        let FeatureEdges { creases, silhouettes } = FeatureEdges::find(caster, ink);
+        let FeatureEdges { creases, silhouettes, thinned } = FeatureEdges::find(caster, ink);
         let projected = |ends: &[Endpoint; 2]| ends.map(|end| end.xy);
         let silhouette_heights = silhouettes
             .iter()
@@ -36,7 +38,7 @@ impl<'a> HeightField<'a> {
             .into_iter()
             .flat_map(|distance| silhouettes.offset_outline(distance));
         let breaklines = creases.iter().map(projected).chain(steps).collect();
-        Ok(Self { caster, silhouettes, silhouette_heights, breaklines })
+        Ok(Self { caster, silhouettes, silhouette_heights, breaklines, thinned })
     }
 
     pub fn sample(&self, xy: ChartPoint) -> Option<HeightSample> {

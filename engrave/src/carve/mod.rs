@@ -4,7 +4,7 @@
 //! 2. `chart` flattens the projector's view into a plane, and `region` draws the ink on it. `beam`
 //!    picks the triangles in line with that.
 //! 3. `height_field` finds the height of the first surface there, and the lines where that surface
-//!    bends or jumps.
+//!    bends or jumps. `thinning` leaves out those that are too faint to matter.
 //! 4. `patch` triangulates the ink along those lines and lifts it onto the surface, and `tool`
 //!    extrudes it.
 //! 5. `slab` closes up the triangles that the tool reaches, and `boolean` applies the tool to them.
@@ -30,6 +30,8 @@ mod region;
 mod shells;
 mod slab;
 mod stitch;
+mod thinning;
+mod threads;
 mod tool;
 
 use graver_projection::{Projector, Wrap};

@@ -3,7 +3,7 @@
 use graver_geometry::{Aabb, Closedness, Mesh, Welded};
 use graver_projection::nalgebra::Point3;
 
-use super::defects;
+use super::{defects, threads};
 use crate::Error;
 
 /// How wide a seam may be, as a share of the largest coordinate. It covers the last of the seven
@@ -23,6 +23,7 @@ pub(super) struct Model {
     pub sources: Vec<u32>,
     /// Whether each triangle has been turned over.
     pub is_turned: Vec<bool>,
+    /// Only the places count, not the indices.
     pub defects: Closedness,
     pub bounds: Aabb,
 }
@@ -30,36 +31,33 @@ pub(super) struct Model {
 impl Model {
     pub fn new(positions: &[[f32; 3]], triangles: &[[u32; 3]]) -> Result<Self, Error> {
         let input = Mesh::new(positions.to_vec(), triangles.to_vec()).map_err(invalid)?;
-        let Welded { mesh, triangle_sources: sources, .. } = input.welded(0.0).map_err(invalid)?;
-        let bounds = mesh.bounds().ok_or_else(|| invalid("it has no triangles"))?;
-        let (defects, is_turned) = (mesh.closedness(), vec![false; sources.len()]);
+        let weld = || {
+            let welded = input.welded(0.0).map_err(invalid)?;
+            welded
+                .mesh
+                .bounds()
+                .map(|it| (welded, it))
+                .ok_or_else(|| invalid("it has no triangles"))
+        };
+        let (welded, defects) = threads::join(weld, || input.closedness());
+        let (Welded { mesh, vertex_map, triangle_sources: sources, .. }, bounds) = welded?;
+        let rims = defects.holes.iter().flat_map(|hole| &hole.edges).flat_map(|edge| edge.vertices);
+        let mut loose = hidden_edges(&mesh, reach(&bounds));
+        loose.extend(rims.map(|vertex| vertex_map[vertex as usize]));
+        let is_turned = vec![false; sources.len()];
         let model = Self { mesh, sources, is_turned, defects, bounds };
-        Ok(model.with_seams_joined().unwrap_or(model))
+        Ok(model.with_seams_joined(loose).unwrap_or(model))
     }
 
     /// The largest coordinate.
     pub fn reach(&self) -> f32 {
-        self.bounds.min().coords.amax().max(self.bounds.max().coords.amax())
+        reach(&self.bounds)
     }
 
-    /// Joins the vertices of holes that are within rounding of each other, and the ends of edges
-    /// that rounding hides, which a reader with a tolerance would join too. It is `None` if that
-    /// changes nothing, or adds to the defects.
-    fn with_seams_joined(&self) -> Option<Self> {
+    /// Joins those of the `loose` vertices that are within rounding of each other.
+    /// It is `None` if that changes nothing, or adds to the defects.
+    fn with_seams_joined(&self, mut loose: Vec<u32>) -> Option<Self> {
         let positions = self.mesh.positions();
-        let rims = self.defects.holes.iter().flat_map(|hole| &hole.edges);
-        let mut loose: Vec<_> = rims.flat_map(|edge| edge.vertices).collect();
-        let hidden = self.reach() * f32::EPSILON / 2.0;
-        for &[a, b, c] in self.mesh.triangles() {
-            let point = |vertex: u32| Point3::from(positions[vertex as usize]);
-            let (p, q, r) = (point(a), point(b), point(c));
-            let gaps = [(q - p).abs().sum(), (r - q).abs().sum(), (p - r).abs().sum()];
-            for (gap, ends) in gaps.into_iter().zip([[a, b], [b, c], [c, a]]) {
-                if gap <= hidden {
-                    loose.extend(ends);
-                }
-            }
-        }
         loose.sort_unstable();
         loose.dedup();
 
@@ -111,6 +109,25 @@ impl Model {
         self.mesh = Mesh::new(positions, triangles).map_err(invalid)?;
         Ok(())
     }
+}
+
+fn reach(bounds: &Aabb) -> f32 {
+    bounds.min().coords.amax().max(bounds.max().coords.amax())
+}
+
+/// The ends of the edges that are shorter than rounding, which a reader with a tolerance would join.
+fn hidden_edges(mesh: &Mesh, reach: f32) -> Vec<u32> {
+    let (mut hidden, point) = (Vec::new(), |it: u32| Point3::from(mesh.positions()[it as usize]));
+    for &[a, b, c] in mesh.triangles() {
+        let (p, q, r) = (point(a), point(b), point(c));
+        let gaps = [(q - p).abs().sum(), (r - q).abs().sum(), (p - r).abs().sum()];
+        for (gap, ends) in gaps.into_iter().zip([[a, b], [b, c], [c, a]]) {
+            if gap <= reach * f32::EPSILON / 2.0 {
+                hidden.extend(ends);
+            }
+        }
+    }
+    hidden
 }
 
 /// Tells whether any of a triangle's vertices is marked.

@@ -18,6 +18,8 @@ type Cdt = ConstrainedDelaunayTriangulation<spade::Point2<f64>>;
 const MAX_ARC: f64 = 0.07;
 /// Edges shorter than this, in chart units, are not halved.
 const MIN_EDGE: f64 = 8.0;
+/// The longest edge where the surface is thinned, in multiples of the spacing there.
+const MAX_THINNED_EDGE: f64 = 2.5;
 /// How many times an edge can be halved.
 const MAX_SUBDIVISIONS: usize = 16;
 /// How far the corners of triangles that touch only at a point are drawn apart, in chart units.
@@ -84,8 +86,8 @@ impl PatchBuilder<'_> {
     }
 
     /// Tells whether a straight edge between two vertices would leave the surface. The breaklines
-    /// do not cover two causes of that: a wrap's curvature, and shells that pass through each
-    /// other.
+    /// do not cover three causes of that: a wrap's curvature, shells that pass through each
+    /// other, and thinning.
     fn leaves_surface(
         &self,
         ends: [VertexHandle<'_, spade::Point2<f64>, (), spade::CdtEdge<()>>; 2],
@@ -99,7 +101,8 @@ impl PatchBuilder<'_> {
             return false;
         }
         let turn = (chart.line(a).1 - chart.line(b).1).norm();
-        if turn > MAX_ARC || length > chart.radius() {
+        let longest = self.field.thinned.spacing(nalgebra::center(&a, &b)) * MAX_THINNED_EDGE;
+        if turn > MAX_ARC || length > chart.radius().min(longest) {
             return true;
         }
         let point = nalgebra::center(&chart.point(a, from.height), &chart.point(b, to.height));
@@ -217,9 +220,9 @@ impl Patch {
         // sliver.
         let segments = field.breaklines.iter().chain(&ink.edges.all);
         let ends = segments.map(|&[from, to]| Ok([builder.insert(from)?, builder.insert(to)?]));
-        for [from, to] in ends.collect::<Result<Vec<_>, Error>>()? {
-            builder.constrain(from, to);
-        }
+        let ends = ends.collect::<Result<Vec<_>, Error>>()?;
+        field.thinned.points.iter().try_for_each(|&xy| builder.insert(xy).map(drop))?;
+        ends.into_iter().for_each(|[from, to]| builder.constrain(from, to));
         builder.refine()?;
         Ok(builder.into_patch())
     }

@@ -20,12 +20,14 @@ pub(super) struct Slab {
     pub triangles: Vec<[u32; 3]>,
     /// The model's index of each vertex that is its own.
     pub vertices: Vec<u32>,
+    /// The model's index of each triangle that is its own.
+    pub own: Vec<u32>,
 }
 
 impl Slab {
-    pub fn new(model: &Model, chosen: &[u32], sink: &Affine3<f64>) -> Result<Self, Error> {
-        let own = chosen.iter().map(|&it| model.mesh.triangles()[it as usize]);
-        let Excerpt { mesh, vertices } = Excerpt::new(model.mesh.positions(), own)?;
+    pub fn new(model: &Model, own: Vec<u32>, sink: &Affine3<f64>) -> Result<Self, Error> {
+        let chosen = own.iter().map(|&it| model.mesh.triangles()[it as usize]);
+        let Excerpt { mesh, vertices } = Excerpt::new(model.mesh.positions(), chosen)?;
         let points = || mesh.positions().iter().map(|&it| Point3::from(it).cast::<f64>());
         let positions = points().chain(points().map(|point| sink * point)).collect();
 
@@ -35,7 +37,7 @@ impl Slab {
             .into_iter()
             .flat_map(|[a, b]| [[b, a, sunk(a)], [b, sunk(a), sunk(b)]]);
         let triangles = mesh.triangles().iter().copied().chain(copy).chain(walls).collect();
-        Ok(Self { positions, triangles, vertices })
+        Ok(Self { positions, triangles, vertices, own })
     }
 }
 

@@ -8,7 +8,11 @@ use graver_projection::nalgebra::{Point3, Vector3};
 use super::beam::Beam;
 use super::chart::Chart;
 use super::patch::Patch;
+use super::threads;
 use crate::Error;
+
+/// How near to the tool, in chart units, a triangle counts as reached.
+const REACH: f64 = 4.0;
 
 /// A closed surface, anticlockwise from outside.
 pub(super) struct Tool {
@@ -39,9 +43,9 @@ impl Tool {
         Self { positions: positions.collect(), triangles: caps.chain(walls).flatten().collect() }
     }
 
-    /// The model's triangles that come within `margin` of the tool, and a few more.
-    pub fn reached(&self, patch: &Patch, beam: &Beam, margin: f64) -> Result<Vec<u32>, Error> {
-        let margin = Vector3::repeat(margin);
+    /// The model's triangles that come within `REACH` of the tool, and a few more.
+    pub fn reached(&self, patch: &Patch, beam: &Beam, chart: &Chart) -> Result<Vec<u32>, Error> {
+        let margin = Vector3::repeat(REACH * chart.unit);
         let prism = |triangle: &[usize; 3]| {
             let ends = triangle.iter().flat_map(|&vertex| [low(vertex), high(vertex)]);
             let points = ends.map(|end| self.positions[end as usize]);
@@ -51,10 +55,12 @@ impl Tool {
         };
         let prisms = patch.triangles.iter().map(prism).collect::<Result<_, _>>();
         let prisms = prisms.and_then(BoundsTree::new).map_err(|_| Error::OutOfScale)?;
-        let is_reached = |&(index, _): &(u32, &u32)| {
+        let is_reached = |&index: &u32| {
             let touches = |it| prisms.visit_overlapping(&it, ControlFlow::Break).is_break();
             beam.mesh.triangle(index).is_some_and(touches)
         };
-        Ok((0..).zip(&beam.triangles).filter(is_reached).map(|(_, &triangle)| triangle).collect())
+        let near = prisms.bounds().map_or_else(Vec::new, |bounds| beam.bvh.overlapping(&bounds));
+        let reached = threads::map(near.len(), |at| Some(near[at]).filter(is_reached));
+        Ok(reached.into_iter().flatten().map(|index| beam.triangles[index as usize]).collect())
     }
 }

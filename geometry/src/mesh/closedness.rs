@@ -1,14 +1,13 @@
 //! Whether a mesh bounds a solid, and where it does not.
 
 use alloc::collections::{BTreeMap, BTreeSet};
-use alloc::vec;
 use alloc::vec::Vec;
 
 use nalgebra::Point3;
 
 use super::weld::position_ids;
 use crate::real::{Wide, narrow, widen_point};
-use crate::{Mesh, parallel};
+use crate::{Mesh, memory, parallel};
 
 /// The places at which a mesh fails to bound a solid. See [`Mesh::closedness`].
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -141,7 +140,8 @@ fn suspects(ids: &[u32], triangles: &[[u32; 3]]) -> Vec<bool> {
         /// A bit for each neighbour that a side leaves for, by its hash.
         neighbors: u64,
     }
-    let (mut tallies, mut is_suspect) = (vec![Tally::default(); ids.len()], vec![false; ids.len()]);
+    let (mut tallies, mut is_suspect) =
+        (memory::filled(Tally::default(), ids.len()), memory::filled(false, ids.len()));
     visit_sides(ids, triangles, |from, to, _| {
         let (low, leaves) = (from.min(to) as usize, from < to);
         let product = u64::from(from.max(to)).wrapping_mul(0x9e37_79b9_7f4a_7c15);

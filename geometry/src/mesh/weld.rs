@@ -47,7 +47,7 @@ impl Mesh {
         } else {
             first_within(&self.positions, tolerance.into())
         };
-        let mut vertex_sources = Vec::new();
+        let mut vertex_sources = Vec::with_capacity(vertex_map.len());
         for vertex in 0..vertex_map.len() {
             let first = vertex_map[vertex] as usize;
             vertex_map[vertex] = if first == vertex {
@@ -58,10 +58,17 @@ impl Mesh {
             };
         }
         let positions = vertex_sources.iter().map(|&old| self.positions[old as usize]).collect();
-        let (triangle_sources, triangles) = (0..)
-            .zip(self.triangles.iter().map(|indices| indices.map(|old| vertex_map[old as usize])))
-            .filter(|&(_, [a, b, c])| a != b && b != c && c != a)
-            .unzip::<u32, _, _, _>();
+        let count = self.triangles.len();
+        let (mut triangle_sources, mut triangles) =
+            (Vec::with_capacity(count), memory::with_capacity(count));
+        for (source, &[a, b, c]) in (0..).zip(&self.triangles) {
+            let (a, b, c) =
+                (vertex_map[a as usize], vertex_map[b as usize], vertex_map[c as usize]);
+            if a != b && b != c && c != a {
+                triangle_sources.push(source);
+                triangles.push([a, b, c]);
+            }
+        }
         let mesh = Self { positions, triangles };
         Ok(Welded { mesh, vertex_map, vertex_sources, triangle_sources })
     }

@@ -37,11 +37,22 @@ pub(super) fn fitted_height<T: Real>(
     let per_unit =
         Vector2::new(aspect.recip(), T::one()) * (real::<T>(GRID as f64 / 2.0) / half_height);
     let mut samples = [[None::<Sample<T>>; GRID]; GRID];
-    for corners in model.triangles() {
-        let [a, b, c] = corners.map(|corner| basis.to_local(corner - origin));
+    let local = |corner: Point3<T>| basis.to_local(corner - origin);
+    for [a, b, c] in model.triangles() {
+        // Most triangles of a fine model lie above or below the rectangle.
+        let level = |corner: Point3<T>| basis.up.dot(&(corner - origin));
+        let beyond = |side: T| {
+            (level(a) * side > half_height)
+                & (level(b) * side > half_height)
+                & (level(c) * side > half_height)
+        };
+        if beyond(T::one()) || beyond(-T::one()) {
+            continue;
+        }
+        let (a, b, c) = (local(a), local(b), local(c));
         let on_grid =
             |p: Vector3<T>| p.xy().component_mul(&per_unit).add_scalar(real(middle)).push(p.z);
-        rasterize(GRID, [a, b, c].map(on_grid), |x, y, height| {
+        rasterize(GRID, [on_grid(a), on_grid(b), on_grid(c)], |x, y, height| {
             if samples[y][x].is_none_or(|sample| height > sample.height) {
                 let normal = ((b - a) / model.size).cross(&((c - a) / model.size));
                 let is_facing = normal.z.abs() >= normal.norm() * real(MIN_FACING);

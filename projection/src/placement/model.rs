@@ -4,10 +4,12 @@ use nalgebra::{Point3, Vector2, Vector3};
 
 use crate::Error;
 use crate::basis::Basis;
-use crate::real::{Real, finite_point, real};
+use crate::real::{Real, real};
 
 /// How many indices are remembered, so that their positions are not visited again.
 const RECENT: usize = 2048;
+/// A distance, as a fraction of the model's size, that rounding cannot account for.
+const CLEAR: f64 = 1e-3;
 
 pub(super) struct Model<'a, T: Real> {
     positions: &'a [[T; 3]],
@@ -25,10 +27,15 @@ impl<'a, T: Real> Model<'a, T> {
             return Err(Error::Index { index, count });
         }
         let model = Self { positions, triangles, center: Point3::origin(), size: T::zero() };
-        let first = model.points().next().ok_or(Error::Empty)?;
-        let (low, high) = model.points().try_fold((first, first), |(low, high), point| {
-            finite_point(point, "each position").map(|point| (low.inf(&point), high.sup(&point)))
-        })?;
+        let mut is_finite = true;
+        let checked = model.points().map(|point| {
+            is_finite &= point.x.is_finite() & point.y.is_finite() & point.z.is_finite();
+            point.into()
+        });
+        let [low, high] = bounds(checked).ok_or(Error::Empty)?.map(Point3::from);
+        if !is_finite {
+            return Err(Error::NotFinite { name: "each position" });
+        }
         Ok(Self { center: nalgebra::center(&low, &high), size: (high - low).max(), ..model })
     }
 
@@ -55,9 +62,9 @@ impl<'a, T: Real> Model<'a, T> {
 
     /// The least and the greatest offset from `origin`, along right and up.
     pub fn extent(&self, origin: Point3<T>, basis: Basis<T>) -> (Vector2<T>, Vector2<T>) {
-        let offsets = self.points().map(|point| basis.to_local(point - origin).xy());
-        let extent = offsets.map(|at| (at, at)).reduce(|a, b| (a.0.inf(&b.0), a.1.sup(&b.1)));
-        extent.unwrap_or((Vector2::zeros(), Vector2::zeros()))
+        let offsets = self.points().map(|point| basis.to_local(point - origin).xy().into());
+        let [low, high] = bounds(offsets).unwrap_or([[T::zero(); 2]; 2]);
+        (low.into(), high.into())
     }
 
     /// How far the model extends to both sides of `origin`, along right and up. If `origin` is
@@ -93,8 +100,19 @@ impl<'a, T: Real> Model<'a, T> {
         // By axis, which lets the compiler use vector instructions.
         let [xs, ys, zs] = [0, 1, 2].map(|axis| directions.map(|direction| direction[axis]));
         let (zero, scale) = (T::zero(), self.size.recip());
+        // If the lines lie in one plane, most triangles are wholly to one side of it.
+        let across = directions[0].cross(&directions[N - 1]).try_normalize(real(CLEAR));
+        let is_plane =
+            |it: &Vector3<T>| directions.iter().all(|line| line.dot(it).abs() < real(CLEAR / 16.0));
+        let (across, clear) =
+            (across.filter(is_plane).unwrap_or(Vector3::zeros()), real::<T>(CLEAR));
         for [a, b, c] in self.triangles() {
             let (a, b, c) = ((a - origin) * scale, (b - origin) * scale, (c - origin) * scale);
+            let (p, q, r) = (across.dot(&a), across.dot(&b), across.dot(&c));
+            if (p > clear) & (q > clear) & (r > clear) || (p < -clear) & (q < -clear) & (r < -clear)
+            {
+                continue;
+            }
             // Neighbours compute the same product for their shared edge, so no line slips between.
             let edges = [b.cross(&c), c.cross(&a), a.cross(&b)];
             let weight = |edge: usize, line: usize| {
@@ -114,6 +132,22 @@ impl<'a, T: Real> Model<'a, T> {
             }
         }
     }
+}
+
+/// The least and the greatest of each coordinate. Plain comparisons are faster than `min` and
+/// `max`, which look for NaN.
+#[inline]
+fn bounds<T: Real, const N: usize>(
+    mut points: impl Iterator<Item = [T; N]>,
+) -> Option<[[T; N]; 2]> {
+    let first = points.next()?;
+    Some(points.fold([first; 2], |[mut low, mut high], point| {
+        for axis in 0..N {
+            low[axis] = if point[axis] < low[axis] { point[axis] } else { low[axis] };
+            high[axis] = if point[axis] > high[axis] { point[axis] } else { high[axis] };
+        }
+        [low, high]
+    }))
 }
 
 /// Where a line crosses the surface.
