@@ -34,14 +34,18 @@ struct Attempt {
     /// How many rings of neighbours join the triangles that the tool reaches. The boolean mends
     /// triangles of no area, and must not do that across the slab's edge.
     rings: usize,
+    /// Whether the rest of their shells joins them too, if the model has no holes. That is slower,
+    /// but needs no copy, which has no room to sink near a wrap's centre.
+    takes_shells: bool,
 }
 
-const ATTEMPTS: [Attempt; 5] = [
-    Attempt { growth: 0.107, drop: 2.1, rings: 0 },
-    Attempt { growth: 0.173, drop: 3.3, rings: 1 },
-    Attempt { growth: 0.283, drop: 5.7, rings: 2 },
-    Attempt { growth: 0.457, drop: 9.1, rings: 8 },
-    Attempt { growth: 0.739, drop: 17.3, rings: 32 },
+const ATTEMPTS: [Attempt; 6] = [
+    Attempt { growth: 0.107, drop: 2.1, rings: 0, takes_shells: false },
+    Attempt { growth: 0.173, drop: 3.3, rings: 1, takes_shells: false },
+    Attempt { growth: 0.107, drop: 5.7, rings: 2, takes_shells: true },
+    Attempt { growth: 0.173, drop: 2.7, rings: 4, takes_shells: true },
+    Attempt { growth: 0.283, drop: 9.1, rings: 8, takes_shells: true },
+    Attempt { growth: 0.457, drop: 17.3, rings: 32, takes_shells: true },
 ];
 
 pub(super) struct Carver {
@@ -142,7 +146,12 @@ impl Carver {
         let tool = Tool::new(patch, chart, below, chart.depth);
         let sink = chart.sinking(patch.vertices.iter().map(|it| it.1), chart.depth * attempt.drop);
         let make_operands = || {
-            let reached = model.widened(tool.reached(patch, beam, chart)?, attempt.rings);
+            let reached = tool.reached(patch, beam, chart)?;
+            let reached = if attempt.takes_shells && model.defects.is_closed() {
+                self.shells.whole(model, &reached)
+            } else {
+                model.widened(reached, attempt.rings)
+            };
             // Where shells overlap, each needs walls and a floor of its own. Raised artwork needs
             // one top.
             let sets = match relief {

@@ -58,6 +58,14 @@ impl Shells {
         self.of_vertex[model.mesh.triangles()[triangle as usize][0] as usize] as usize
     }
 
+    /// Every triangle of the shells that these are in.
+    pub fn whole(&self, model: &Model, triangles: &[u32]) -> Vec<u32> {
+        let mut is_chosen = vec![false; self.count];
+        triangles.iter().for_each(|&it| is_chosen[self.of_triangle(model, it)] = true);
+        let all = 0..model.mesh.triangles().len() as u32;
+        all.filter(|&it| is_chosen[self.of_triangle(model, it)]).collect()
+    }
+
     fn measure(&mut self, model: &Model) -> Result<(), Error> {
         if self.tree.is_some() {
             return Ok(());

@@ -29,13 +29,16 @@ impl Slab {
         let chosen = own.iter().map(|&it| model.mesh.triangles()[it as usize]);
         let Excerpt { mesh, vertices } = Excerpt::new(model.mesh.positions(), chosen)?;
         let points = || mesh.positions().iter().map(|&it| Point3::from(it).cast::<f64>());
+        let rim = free_edges(mesh.triangles());
+        if rim.is_empty() {
+            let (positions, triangles) = (points().collect(), mesh.triangles().to_vec());
+            return Ok(Self { positions, triangles, vertices, own });
+        }
         let positions = points().chain(points().map(|point| sink * point)).collect();
 
         let sunk = |vertex: u32| vertex + vertices.len() as u32;
         let copy = mesh.triangles().iter().map(|&[a, b, c]| [c, b, a].map(sunk));
-        let walls = free_edges(mesh.triangles())
-            .into_iter()
-            .flat_map(|[a, b]| [[b, a, sunk(a)], [b, sunk(a), sunk(b)]]);
+        let walls = rim.into_iter().flat_map(|[a, b]| [[b, a, sunk(a)], [b, sunk(a), sunk(b)]]);
         let triangles = mesh.triangles().iter().copied().chain(copy).chain(walls).collect();
         Ok(Self { positions, triangles, vertices, own })
     }
