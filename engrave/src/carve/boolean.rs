@@ -81,13 +81,14 @@ impl Boolean {
 
         let bits = |position: [f64; 3]| position.map(|value| (value + 0.0).to_bits());
         let places = slab.positions.iter().map(|&point| bits(point.into()));
-        let old: HashMap<_, _> = places.zip(slab.vertices.iter().copied()).collect();
+        // The boolean may split a vertex in two. The second is new, so that it can be moved apart.
+        let mut old: HashMap<_, _> = places.zip(slab.vertices.iter().copied()).collect();
         let positions = result.vert_properties.as_chunks().0;
         let mut numbers = vec![None; positions.len()];
         let mut number = |vertex: u64| {
             *numbers[vertex as usize].get_or_insert_with(|| {
                 let position = positions[vertex as usize];
-                old.get(&bits(position)).copied().unwrap_or_else(|| {
+                old.remove(&bits(position)).unwrap_or_else(|| {
                     out.positions.push(position.map(|value| value as f32));
                     out.first_new + out.positions.len() as u32 - 1
                 })

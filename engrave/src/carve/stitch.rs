@@ -1,12 +1,15 @@
 //! Fitting the replacement into the model, and checking it as it will be read back from a file.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use graver_geometry::Mesh;
 
 use super::boolean::{Face, Replacement};
 use super::defects;
 use super::model::{Excerpt, Model, touches};
+
+/// How many times the result is checked, with more vertices moved apart each time.
+const ROUNDS: usize = 4;
 
 /// The model's surface with the tool applied.
 pub(super) struct Stitched {
@@ -30,15 +33,34 @@ pub(super) fn stitch(
 ) -> Result<Stitched, Leak> {
     let seam = Seam::new(model, replaced, replacement.first_new);
     let mut positions = [model.mesh.positions(), &replacement.positions].concat();
-    // Joining usually just collapses a tiny edge. If it joins two separate surfaces instead, as it
-    // can where the model's shells overlap, the vertices are moved apart.
-    let joined = seam.join(&positions, step / 2.0).ok_or(Leak(None))?;
-    let faces = seam.checked(&positions, replacement, &joined).or_else(|leak| {
-        seam.move_apart(&mut positions, &joined, step);
+    let mut first_leak = None;
+    for _ in 0..ROUNDS {
         let joined = seam.join(&positions, step / 2.0).ok_or(Leak(None))?;
-        seam.checked(&positions, replacement, &joined).map_err(|_| leak)
-    })?;
-    Ok(Stitched { positions, is_replaced: seam.is_replaced, faces })
+        let faces = seam.renumbered(replacement, &joined);
+        let fresh = seam.fresh_faults(&positions, &faces).ok_or(Leak(None))?;
+        // A fault among new vertices is where the tool is, and so says the most.
+        let Some(&(_, at)) = fresh.iter().max_by_key(|((ends, _), _)| ends[0]) else {
+            return Ok(Stitched { positions, is_replaced: seam.is_replaced, faces });
+        };
+        first_leak = first_leak.or(Some(at));
+        // Joining usually just collapses a tiny edge. Where it joins two separate surfaces instead,
+        // as it can where the model's shells overlap, the vertices are moved apart.
+        let faulty: HashSet<_> = fresh.iter().flat_map(|&((ends, _), _)| ends).collect();
+        let merged = (seam.first_new..).zip(joined).filter(|(it, kept)| it != kept);
+        move_apart(&mut positions, merged.filter(|(_, kept)| faulty.contains(kept)), step);
+    }
+    Err(Leak(first_leak))
+}
+
+/// Spaces out vertices along a line from the one that each was joined to, far enough apart to
+/// survive rounding.
+fn move_apart(positions: &mut [[f32; 3]], merged: impl Iterator<Item = (u32, u32)>, step: f32) {
+    let mut ends = HashMap::new();
+    for (vertex, kept) in merged {
+        let end = ends.entry(kept).or_insert(positions[kept as usize]);
+        *end = end.map(|value| (value + 2.0 * step).max(value.next_up()));
+        positions[vertex as usize] = *end;
+    }
 }
 
 /// The part of the model that a replacement can affect.
@@ -97,31 +119,24 @@ impl Seam {
         Some(welded.vertex_map[self.vertices.len()..].iter().map(kept).collect())
     }
 
-    /// Spaces out the vertices that were joined along a line, far enough apart to survive rounding.
-    fn move_apart(&self, positions: &mut [[f32; 3]], joined: &[u32], step: f32) {
-        let mut last = positions.to_vec();
-        for (vertex, &kept) in (self.first_new..).zip(joined).filter(|&(it, &kept)| it != kept) {
-            let next = last[kept as usize].map(|value| (value + 2.0 * step).max(value.next_up()));
-            (last[kept as usize], positions[vertex as usize]) = (next, next);
-        }
-    }
-
-    fn checked(
-        &self,
-        positions: &[[f32; 3]],
-        replacement: &Replacement,
-        joined: &[u32],
-    ) -> Result<Vec<Face>, Leak> {
+    /// The replacement's faces, without those that joining has collapsed.
+    fn renumbered(&self, replacement: &Replacement, joined: &[u32]) -> Vec<Face> {
         let renumber =
             |it: u32| it.checked_sub(self.first_new).map_or(it, |new| joined[new as usize]);
         let faces =
             replacement.faces.iter().map(|it| Face { vertices: it.vertices.map(renumber), ..*it });
-        let faces: Vec<_> =
-            faces.filter(|&Face { vertices: [a, b, c], .. }| a != b && b != c && c != a).collect();
+        faces.filter(|&Face { vertices: [a, b, c], .. }| a != b && b != c && c != a).collect()
+    }
+
+    /// The faults that there would be with these faces, and were not before.
+    fn fresh_faults(
+        &self,
+        positions: &[[f32; 3]],
+        faces: &[Face],
+    ) -> Option<Vec<(Fault, [f32; 3])>> {
         let after = faces.iter().map(|face| face.vertices).chain(self.neighbors.iter().copied());
-        let faults = faults(positions, after).ok_or(Leak(None))?;
-        // A fault among new vertices is where the tool is, and so says the most.
-        let fresh = faults.into_iter().filter(|(fault, _)| !self.faults.contains(fault));
-        fresh.max_by_key(|&((ends, _), _)| ends[0]).map_or(Ok(faces), |(_, at)| Err(Leak(Some(at))))
+        let mut faults = faults(positions, after)?;
+        faults.retain(|(fault, _)| !self.faults.contains(fault));
+        Some(faults)
     }
 }
