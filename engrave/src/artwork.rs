@@ -118,7 +118,7 @@ impl Artwork {
     /// ```
     ///
     /// # Errors
-    /// If it is malformed or empty, has over 500,000 corners, has a character that no font has, or
+    /// If it is malformed or empty, has over 500,000 corners or 256 layers of paint, has a character that no font has, or
     /// links to a URL or to a picture that cannot be read.
     #[cfg(feature = "svg")]
     pub fn from_svg(

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::limits::{MAX_CHARACTERS, MAX_CORNERS, MAX_SIDE};
+use crate::limits::{MAX_CHARACTERS, MAX_CORNERS, MAX_OVERDRAW, MAX_SIDE};
 
 /// Why artwork could not be made or carved. Each message says what to do.
 #[derive(Debug, thiserror::Error)]
@@ -124,9 +124,14 @@ pub enum Error {
     /// An SVG has over 500,000 corners, with its curves and strokes as polygons.
     #[error("the SVG has more corners than the limit of {MAX_CORNERS}; simplify its paths")]
     SvgTooDetailed,
+    /// An SVG paints over its view box more than 256 times.
+    #[error(
+        "the SVG paints over its view box more often than the limit of {MAX_OVERDRAW}; merge its layers"
+    )]
+    SvgOverdrawn,
     /// An SVG links to a picture that cannot be read, or may not be.
     #[error(
-        "the SVG's picture `{}` cannot be read: {}; embed it in the SVG as a PNG",
+        "the SVG's picture `{}` cannot be read: {}; embed it in the SVG",
         printable(.link),
         printable(.reason)
     )]

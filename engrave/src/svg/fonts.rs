@@ -15,7 +15,7 @@ pub(super) fn resolver(fault: &OnceLock<Error>) -> FontResolver<'_> {
     FontResolver {
         select_font: Box::new(|font, loaded| Some(load(loaded, &select(font)?))),
         select_fallback: Box::new(|character, tried, loaded| {
-            let embedded = installed::embedded(400).ok()?.info;
+            let embedded = installed::embedded(loaded.face(*tried.first()?)?.weight.0).ok()?.info;
             let mut faces =
                 [&embedded].into_iter().chain(installed::fallbacks(&character.to_string()));
             let found =

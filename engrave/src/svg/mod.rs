@@ -4,6 +4,7 @@ mod fonts;
 mod ink;
 mod parse;
 mod shapes;
+mod tangle;
 
 use std::panic::AssertUnwindSafe;
 
@@ -42,7 +43,7 @@ impl Drawing {
     }
 
     fn shapes(&self) -> Result<shapes::Shapes, Error> {
-        shapes::collect(self.tree.root(), self.transform())
+        shapes::collect(self.tree.root(), self.transform(), self.size)
     }
 
     /// Returns the pixels, with straight alpha.
@@ -55,7 +56,9 @@ impl Drawing {
     /// Returns the edges of the ink, in artwork coordinates.
     pub fn outlines(&self) -> Vec<Outline> {
         match self.shapes() {
-            Ok(shapes) if !shapes.needs_tracing => ink::compose(&shapes, self.size),
+            Ok(shapes) if !shapes.needs_tracing && !tangle::is_tangled(&shapes.layers) => {
+                ink::compose(&shapes, self.size)
+            }
             _ => ink::trace(&self.paint(), self.size),
         }
     }

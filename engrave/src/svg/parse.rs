@@ -26,7 +26,11 @@ fn invalid(reason: impl ToString) -> Error {
 
 pub(super) fn parse(bytes: &[u8], read_link: ReadLink<'_>) -> Result<Tree, Error> {
     let (text, _, is_mangled) = encoding_rs::UTF_8.decode(bytes);
-    let text = sized_by_view_box(text.trim_start().trim_end_matches(['\0', '\u{1A}']))?;
+    let text = text.trim_start().trim_end_matches(['\0', '\u{1A}']);
+    let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
+    let document = Document::parse_with_options(text, options).map_err(invalid)?;
+    check(&document)?;
+    let text = sized_by_view_box(&document);
     // usvg leaves out what it cannot find, so the first such fault is kept here.
     let fault = OnceLock::new();
     let decode = |bytes: Arc<Vec<u8>>, name: &str, options: &Options<'_>| {
@@ -59,19 +63,28 @@ pub(super) fn parse(bytes: &[u8], read_link: ReadLink<'_>) -> Result<Tree, Error
     fault.into_inner().map_or(Ok(tree), Err)
 }
 
-/// Blanks the width and the height of a drawing that has a view box. They would add margins.
-fn sized_by_view_box(text: &str) -> Result<String, Error> {
-    let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
-    let document = Document::parse_with_options(text, options).map_err(invalid)?;
-    let (root, mut text) = (document.root_element(), text.to_owned());
-    if root.tag_name().name() != "svg" {
-        return Err(invalid(format!("it starts with <{}>, not <svg>", root.tag_name().name())));
+/// Refuses other XML, and shapes that are in another file, which usvg would leave out.
+fn check(document: &Document<'_>) -> Result<(), Error> {
+    let root = document.root_element().tag_name().name();
+    if root != "svg" {
+        return Err(invalid(format!("it starts with <{root}>, not <svg>")));
     }
+    let uses = document.descendants().filter(|node| node.tag_name().name() == "use");
+    let links = uses.flat_map(|node| node.attributes()).filter(|it| it.name() == "href");
+    match links.map(|it| it.value().trim()).find(|it| !it.is_empty() && !it.starts_with('#')) {
+        Some(link) => Err(link_error(link, "<use> may only refer to its own file")),
+        None => Ok(()),
+    }
+}
+
+/// Blanks the width and the height of a drawing that has a view box. They would add margins.
+fn sized_by_view_box(document: &Document<'_>) -> String {
+    let (root, mut text) = (document.root_element(), document.input_text().to_owned());
     let sides = root.attributes().filter(|it| ["width", "height"].contains(&it.name()));
     for side in sides.filter(|_| root.has_attribute("viewBox")) {
         text.replace_range(side.range(), &" ".repeat(side.range().len()));
     }
-    Ok(text)
+    text
 }
 
 fn follow(link: &str, read_link: ReadLink<'_>) -> io::Result<Vec<u8>> {

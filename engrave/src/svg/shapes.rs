@@ -5,8 +5,8 @@ use tiny_skia::{Path, PathSegment, PathStroker, Point, Transform};
 
 use crate::Error;
 use crate::error::check_dimensions;
-use crate::limits::MAX_CORNERS;
-use crate::outline::{Flattener, Outline};
+use crate::limits::{MAX_CORNERS, MAX_OVERDRAW};
+use crate::outline::{Flattener, Outline, signed_area};
 
 /// How far, in pixels, chords may stray from curves.
 const FLATNESS: f32 = 0.2;
@@ -58,10 +58,13 @@ pub(super) struct Shapes {
     /// The corners of the box round all that is painted.
     extent: Option<[[f32; 2]; 2]>,
     corners: usize,
+    /// The view box's area, and how much of that has been painted, counting each time.
+    area: f32,
+    painted: f32,
 }
 
-pub(super) fn collect(root: &Group, transform: Transform) -> Result<Shapes, Error> {
-    let mut shapes = Shapes::default();
+pub(super) fn collect(root: &Group, transform: Transform, size: [u32; 2]) -> Result<Shapes, Error> {
+    let mut shapes = Shapes { area: (size[0] * size[1]) as f32, ..Shapes::default() };
     shapes.layers = shapes.group(root, transform, 1.0)?;
     Ok(shapes)
 }
@@ -81,6 +84,11 @@ impl Shapes {
     ) -> Result<Vec<Layer>, Error> {
         let (transform, opacity) =
             (outer.pre_concat(group.transform()), opacity * group.opacity().get());
+        if let Some(layer) =
+            group.layer_bounding_box().transform(transform).filter(|_| group.should_isolate())
+        {
+            self.paint(layer.width() * layer.height())?;
+        }
         let mut layers = Vec::new();
         for node in group.children() {
             match node {
@@ -105,6 +113,15 @@ impl Shapes {
             (self.extent, layers) = (extent, vec![Layer::Clipped { layers, clip }]);
         }
         Ok(layers)
+    }
+
+    fn paint(&mut self, area: f32) -> Result<(), Error> {
+        self.painted += area.min(self.area);
+        if self.painted > self.area * MAX_OVERDRAW as f32 {
+            Err(Error::SvgOverdrawn)
+        } else {
+            Ok(())
+        }
     }
 
     fn picture(&mut self, image: &usvg::Image) -> Result<(), Error> {
@@ -191,6 +208,7 @@ impl Shapes {
             (*low, *high) = ([low[0].min(x), low[1].min(y)], [high[0].max(x), high[1].max(y)]);
             self.corners += 1;
         }
+        self.paint(outlines.iter().map(|outline| signed_area(outline)).sum::<f32>().abs())?;
         if self.corners > MAX_CORNERS { Err(Error::SvgTooDetailed) } else { Ok(outlines) }
     }
 }

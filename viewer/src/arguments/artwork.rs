@@ -149,6 +149,10 @@ impl ArtworkFlags {
         self.image.iter().chain(&self.font).filter(|path| path.is_file()).cloned()
     }
 
+    pub fn image_file(&self) -> Option<&Path> {
+        self.image.as_deref().filter(|path| path.is_file())
+    }
+
     /// Tells whether the flags leave the artwork flat on the middle of the front.
     pub fn has_default_place(&self) -> bool {
         let is_flat = self.wrap.is_none_or(|wrap| wrap == WrapName::Flat) && !self.inside;

@@ -4,7 +4,7 @@ mod advice;
 
 use std::path::Path;
 
-use graver_engrave::{CarveOptions, Relief};
+use graver_engrave::{CarveOptions, Error, Relief};
 use graver_scene::formats::{Asset, Format};
 use graver_scene::{Carved, Engraving};
 
@@ -53,7 +53,11 @@ pub fn run(carve: &Carve, loader: &Loader<'_>) -> Result<(), Failure> {
             .given(carve.raise.then_some(Relief::Raised), CarveOptions::with_relief)
             .given(carve.depth.map(|it| it as f32), CarveOptions::with_depth);
     }
-    let mut carved = workpiece.carve().map_err(|error| Failure::loading(name, &error))?;
+    let mut carved = workpiece.carve().map_err(|error| {
+        let cause = std::error::Error::source(&error).and_then(|it| it.downcast_ref());
+        let is_about_artwork = matches!(cause, Some(Error::NoInk | Error::TooDetailed { .. }));
+        Failure::loading(flags.image_file().filter(|_| is_about_artwork).unwrap_or(name), &error)
+    })?;
     messages.warn_all(name, &carved.warnings)?;
     advice::thin_strokes(&workpiece, &carved, carve.nozzle).for_each(|it| messages.note(it));
 
