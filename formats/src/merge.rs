@@ -9,7 +9,7 @@ use crate::error::invalid_input;
 use crate::limits::{MOST_COPIES, MOST_ELEMENTS};
 use crate::motion::Motion;
 use crate::positions::Bounds;
-use crate::{Asset, Instance, Mesh, Part};
+use crate::{Asset, Group, Instance, Mesh, Part};
 
 /// A part takes as much memory as this many triangles do.
 const PART_COST: usize = 16;
@@ -83,6 +83,14 @@ impl Mesh {
             mesh.triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
         }
         mesh
+    }
+
+    /// Its groups, or else one with no name.
+    fn groups_or_whole(&self) -> Vec<Group> {
+        let [triangles, lines, points] =
+            [self.triangles.len(), self.lines.len(), self.points.len()].map(|count| 0..count);
+        let whole = Group { triangles, lines, points, ..Group::default() };
+        if self.groups.is_empty() { vec![whole] } else { self.groups.clone() }
     }
 
     /// Adds the vertices and elements of a mesh that has the same origin.

@@ -135,14 +135,6 @@ impl Mesh {
         };
         [0, 1, 2].map(end) == [self.triangles.len(), self.lines.len(), self.points.len()].map(Some)
     }
-
-    /// Its groups, or else one with no name.
-    pub(crate) fn groups_or_whole(&self) -> Vec<Group> {
-        let [triangles, lines, points] =
-            [self.triangles.len(), self.lines.len(), self.points.len()].map(|count| 0..count);
-        let whole = Group { triangles, lines, points, ..Group::default() };
-        if self.groups.is_empty() { vec![whole] } else { self.groups.clone() }
-    }
 }
 
 /// The triangles of a strip, without the collapsed ones that join one strip to the next.

@@ -10,8 +10,8 @@ use crate::text::installed::{self, Wish};
 
 pub(super) const DEFAULT_FAMILY: &str = "DejaVu Sans";
 
-/// Sets `fault` if no font has one of the characters.
-pub(super) fn resolver(fault: &OnceLock<Error>) -> FontResolver<'_> {
+/// Sets `fault` if no font has one of the characters. `source` is the file's text.
+pub(super) fn resolver<'a>(source: &'a str, fault: &'a OnceLock<Error>) -> FontResolver<'a> {
     FontResolver {
         select_font: Box::new(|font, loaded| Some(load(loaded, &select(font)?))),
         select_fallback: Box::new(|character, tried, loaded| {
@@ -21,7 +21,15 @@ pub(super) fn resolver(fault: &OnceLock<Error>) -> FontResolver<'_> {
             let found =
                 faces.find_map(|face| Some(load(loaded, face)).filter(|id| !tried.contains(id)));
             if found.is_none() {
-                _ = fault.set(Error::MissingGlyph { character, line: 1, column: 1 });
+                let place = |(line, text): (usize, &str)| {
+                    Some((line, text.chars().position(|it| it == character)?))
+                };
+                let (line, column) = source.lines().enumerate().find_map(place).unwrap_or_default();
+                _ = fault.set(Error::MissingGlyph {
+                    character,
+                    line: line + 1,
+                    column: column + 1,
+                });
             }
             found
         }),

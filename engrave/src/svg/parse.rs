@@ -51,7 +51,7 @@ pub(super) fn parse(bytes: &[u8], read_link: ReadLink<'_>) -> Result<Tree, Error
     let options = Options {
         image_href_resolver,
         font_family: fonts::DEFAULT_FAMILY.to_owned(),
-        font_resolver: fonts::resolver(&fault),
+        font_resolver: fonts::resolver(&text, &fault),
         style_sheet: Some(NO_FILTERS.to_owned()),
         ..Options::default()
     };

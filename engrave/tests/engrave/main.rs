@@ -3,6 +3,8 @@
 #[cfg(feature = "carve")]
 mod carving;
 mod picture;
+#[cfg(feature = "svg")]
+mod svg;
 mod text;
 
 use graver_engrave::{Artwork, TextStyle};

@@ -72,7 +72,7 @@ fn data_uris_are_read_as_browsers_read_them() {
     assert!(matches!(damaged, Err(Error::InvalidBase64 { position: 51, .. })));
     assert!(matches!(Artwork::from_data_uri("logo.png"), Err(Error::InvalidDataUri)));
     assert!(matches!(
-        Artwork::from_data_uri("data:image/svg+xml,<svg/>"),
+        Artwork::from_data_uri("data:application/pdf,%25PDF"),
         Err(Error::UnknownFormat)
     ));
 }

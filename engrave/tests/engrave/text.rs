@@ -131,6 +131,26 @@ fn a_font_comes_from_bytes_or_a_file_and_falls_back() {
 }
 
 #[test]
+fn capitals_have_the_letter_height_whatever_the_text() {
+    for text in ["H", "HHHHHH", "H\nH\nH", "Hj"] {
+        let artwork = set(text);
+        let downs = || artwork.outlines()[0].iter().map(|[_, v]| *v);
+        let height = downs().fold(0.0, f32::max) - downs().fold(1.0, f32::min);
+        assert!((height / artwork.letter_height().unwrap() - 1.0).abs() < 1e-4, "{text}");
+    }
+    assert_eq!(Artwork::from_rgba([0; 4], 1, 1).unwrap().letter_height(), None);
+}
+
+#[test]
+fn the_embedded_font_has_two_weights() {
+    let weighted = |weight| Artwork::from_text("H", &TextStyle::default().with_weight(weight));
+    let regular = with_font("H", Font::from_bytes(dejavu::sans::regular()).unwrap()).unwrap();
+    assert_eq!(weighted(400).unwrap().outlines(), regular.outlines());
+    assert_eq!(weighted(800).unwrap().outlines(), set("H").outlines());
+    assert!(matches!(weighted(100), Err(Error::NoSuchWeight { weight: 100, nearest: 400, .. })));
+}
+
+#[test]
 fn bad_fonts_are_named() {
     let message = with_font("a", Font::named("DejaVu Snas\u{1B}")).unwrap_err().to_string();
     assert!(

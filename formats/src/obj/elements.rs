@@ -61,7 +61,16 @@ fn materials_by(mesh: &Mesh, range: fn(&Part) -> &Range<usize>) -> impl Fn(usize
 /// The mesh's runs, with those of one object and of one group together, since some programs take
 /// a repeated name for a new object. Those with no name come first, before any is in force.
 fn gathered(mesh: &Mesh) -> Vec<Group> {
-    let (mut groups, mut ranks) = (mesh.groups_or_whole(), HashMap::new());
+    if mesh.groups.is_empty() {
+        let unnamed = |Part { triangles, lines, points, .. }| Group {
+            triangles,
+            lines,
+            points,
+            ..Group::default()
+        };
+        return mesh.parts.iter().cloned().map(unnamed).collect();
+    }
+    let (mut groups, mut ranks) = (mesh.groups.clone(), HashMap::new());
     groups.sort_by_cached_key(|group| {
         let mut rank = |names| {
             let next = ranks.len();

@@ -117,3 +117,24 @@ fn an_edited_material_is_written_with_its_other_keys() {
     }
     assert!(!library.contains("bump") && library.matches("map_Kd").count() == 1);
 }
+
+#[test]
+fn objects_and_groups_are_written_once_each_whatever_their_materials() {
+    let asset = read(
+        b"mtllib house.mtl\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nusemtl roof\nf 1 2 3\n\
+        o barn\ng east\nusemtl wall\nf 1 2 4\nusemtl roof\nf 1 3 4\nl 1 2\n\
+        o shed\ng west\nusemtl wall\nf 2 3 4\n",
+    );
+    let mut twice = asset.clone();
+    twice.meshes.push(Mesh::new(vec![[5.0; 3], [6.0; 3], [5.0, 6.0, 7.0]], vec![[0, 1, 2]]));
+    let merged = twice.merged_mesh().unwrap();
+    let last = merged.groups.last().unwrap();
+    assert_eq!((&last.object, &last.triangles), (&None, &(4..5)));
+
+    let mut text = Vec::new();
+    asset.write_obj(&mut text, None).unwrap();
+    let text = String::from_utf8(text).unwrap();
+    let elements = "usemtl roof\nf 1 2 3\no barn\ng east\nf 1 3 4\nl 1 2\nusemtl wall\nf 1 2 4\n\
+        o shed\ng west\nf 2 3 4\n";
+    assert!(text.ends_with(elements), "{text}");
+}

@@ -166,3 +166,80 @@ fn unused_positions_do_not_count_and_bad_input_is_an_error() {
             && plate().place(plain.with_width(0.0)).is_err()
     );
 }
+
+#[test]
+fn the_inside_of_a_ring_is_found_off_the_centre_of_its_outline() {
+    let ring = Model::default().with_wall(200, |_| 4.0).with_patch([200, 1], |u, v| {
+        let (sin, cos) = degrees(u * -360.0).sin_cos();
+        [3.6 + 3.0 * sin, v * 10.0, 3.0 * cos - 2.0]
+    });
+    let inside = Placement::default().with_inside(true).with_width(4.0);
+    let label = ring.place(inside).unwrap();
+    assert_near(label.origin(), [3.6, 5.0, -2.0], 0.01);
+    assert_near(label.unproject([0.5, 0.5], 0.0), [3.6, 5.0, -5.0], 0.01);
+    // To a reader at the centre, it starts on the left.
+    let start = label.unproject([0.0, 0.0], 0.5);
+    assert_near(
+        start,
+        [3.6 - 2.5 * (2.0_f64 / 3.0).sin(), 6.0, -2.0 - 2.5 * (2.0_f64 / 3.0).cos()],
+        0.01,
+    );
+    assert_near(label.project(start), [0.0, 0.0], 1e-9);
+    assert_near(
+        [label.height(start), label.outward(start).dot(&label.ray([0.0; 2]).1)],
+        [0.5, -1.0],
+        1e-9,
+    );
+
+    let aside = ring.place(inside.with_at([5.4, 7.0, 0.0])).unwrap();
+    assert_near(aside.unproject([0.5, 0.5], 0.0), [5.4, 7.0, -4.4], 0.01);
+    assert_eq!(Model::default().with_wall(50, |_| 4.0).place(inside), Err(Error::NoInnerWall));
+}
+
+#[test]
+fn mirroring_swaps_left_and_right_before_the_artwork_is_turned() {
+    let placement = Placement::default().with_width(4.0).with_rotation(degrees(30.0));
+    let [plain, mirrored] =
+        [false, true].map(|it| plate().place(placement.with_mirror(it)).unwrap());
+    let point = plain.unproject([0.1, 0.3], 0.0);
+    assert_near(mirrored.project(point), [0.9, 0.3], 1e-9);
+    assert_near(mirrored.unproject([0.9, 0.3], 0.0), point.into(), 1e-9);
+}
+
+/// The faces of a box from zero to `size`, moved by `place`.
+fn with_box(model: Model, size: [f64; 3], place: impl Fn([f64; 3]) -> [f64; 3]) -> Model {
+    (0..6).fold(model, |model, face| {
+        model.with_patch([1, 1], |u, v| {
+            let mut unit = if face < 3 { [0.0, v, u] } else { [1.0, u, v] };
+            unit.rotate_right(face % 3);
+            place([0, 1, 2].map(|axis| unit[axis] * size[axis]))
+        })
+    })
+}
+
+#[test]
+fn the_automatic_side_is_the_largest_face_however_the_model_lies() {
+    use graver_projection::nalgebra::Rotation3;
+    for angles in [[0.0; 3], [0.0, 90.0, 0.0], [0.0, 25.0, 0.0], [20.0, -35.0, 15.0]] {
+        let [x, y, z] = angles.map(f64::to_radians);
+        let turn = Rotation3::from_euler_angles(x, y, z);
+        let tag =
+            with_box(Model::default(), [60.0, 3.0, 20.0], |at| (turn * Vector3::from(at)).into());
+        let label = tag.place(Placement::default().with_auto_side()).unwrap();
+        assert_near([label.front().dot(&(turn * Vector3::y())).abs()], [1.0], 1e-9);
+        assert_near([label.right().dot(&(turn * Vector3::x())).abs()], [1.0], 1e-9);
+        let [along, _, across] = (turn.inverse() * label.origin()).into();
+        assert_near([along, across, label.size()[1]], [30.0, 10.0, 16.0], 0.5);
+        assert!(label.front().y > 0.0 || angles[0] != 0.0);
+    }
+}
+
+#[test]
+fn the_automatic_place_keeps_clear_of_a_rib_that_is_thinner_than_its_grid() {
+    let tag = with_box(Model::default(), [60.0, 3.0, 30.0], |at| at);
+    let top = with_box(tag, [0.01, 0.3, 30.0], |[x, y, z]| [x + 20.1, y + 3.0, z]);
+    let both = with_box(top, [0.01, 0.3, 30.0], |[x, y, z]| [x + 30.1, y - 0.3, z]);
+    let label = both.place(Placement::default().with_auto_side()).unwrap();
+    assert_eq!(label.front(), Vector3::y());
+    assert_near([label.origin().x, label.size()[0]], [40.0, 32.0], 1.0);
+}

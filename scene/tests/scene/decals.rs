@@ -219,3 +219,19 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_framing_faces_a_decal_unless_its_eye_was_placed_or_turned() {
+    let quarter_turn = Matrix4::new_rotation(Vector3::y() * std::f64::consts::FRAC_PI_2);
+    let turned = cube(2.0).with_transform(quarter_turn).unwrap();
+    let scene = with_red(turned, &Placement::default().with_from([0.0, 0.0, -1.0]));
+    let forward = |framing: &Framing| framing.view(&scene, [80, 60]).unwrap().camera().forward();
+    let facing = |framing: &Framing| forward(&framing.clone().facing_decal(&scene.objects()[0]));
+    assert!((facing(&Framing::default()) - Vector3::x()).norm() < 1e-6);
+    let plain = Framing::default;
+    for framing in
+        [plain().with_position([3.0, 4.0, 5.0]), plain().with_azimuth(Angle::from_degrees(9.0))]
+    {
+        assert_eq!(facing(&framing), forward(&framing));
+    }
+}

@@ -6,6 +6,7 @@ mod carving;
 mod describing;
 mod exporters;
 mod faults;
+mod fonts;
 mod formats;
 mod keeping;
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
@@ -18,6 +19,8 @@ mod messages;
 mod other_readers;
 mod passes;
 mod pictures;
+mod placing;
+mod printing;
 mod released;
 mod support;
 #[cfg(all(target_os = "linux", feature = "window"))]

@@ -1,6 +1,9 @@
 mod bad_input;
+mod damage;
 mod oracle;
+mod placing;
 mod shapes;
+mod shells;
 mod sweep;
 
 use graver_engrave::projection::{Angle, Placement, Projector, Wrap};
@@ -190,6 +193,36 @@ fn scale_changes_nothing_and_distance_from_the_origin_little() {
         assert!((gained(scale, 0.0) / expected - 1.0).abs() < 1e-6);
     }
     assert!((gained(1.0, 2000.0) / expected - 1.0).abs() < 0.01);
+}
+
+#[test]
+fn a_fine_surface_gets_a_coarser_floor_that_keeps_its_depth() {
+    let (sphere, artwork) = (Shape::sphere(400), set("B8"));
+    let placement = Placement::default().with_wrap(Wrap::Sphere).with_width(20.0);
+    let projector = sphere.projector(&artwork, placement);
+    for rise in [-1.5, 1.5] {
+        let carving = carved(&sphere, &artwork, &projector, rise);
+        let after = Shape::from(&carving);
+        let radius = |at: [f32; 3]| f64::from(at.iter().map(|x| x * x).sum::<f32>().sqrt());
+        let is_floor =
+            |corners: &[[f32; 3]; 3]| corners.iter().all(|&at| (radius(at) - 20.0).abs() > 1.0);
+        let floor: Vec<_> = after.corners().filter(is_floor).map(widen).collect();
+        for [a, b, c] in &floor {
+            let moved = ((a + b + c) / 3.0).norm() - 20.0;
+            assert!((moved / f64::from(rise) - 1.0).abs() < 0.01, "{moved}");
+        }
+        let area: f64 = floor.iter().map(|[a, b, c]| (b - a).cross(&(c - a)).norm() / 2.0).sum();
+        let as_fine_as_the_sphere = area / (std::f64::consts::TAU * 20.0 / 400.0).powi(2) * 2.0;
+        assert!((100.0..as_fine_as_the_sphere).contains(&(floor.len() as f64)), "{}", floor.len());
+    }
+}
+
+#[test]
+fn the_stroke_width_is_that_of_the_thinner_strokes() {
+    // A bar of 40 pixels and one of 4, at 0.1 a pixel.
+    let bars = stencil(200, 200, |x, y| (20..180).contains(&y) && matches!(x, 20..60 | 100..104));
+    let carving = checked(&Shape::cube(), &bars, Placement::default().with_width(20.0), -1.0);
+    assert!((carving.stroke_width - 0.4).abs() < 0.01, "{}", carving.stroke_width);
 }
 
 #[test]

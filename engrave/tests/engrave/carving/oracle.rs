@@ -1,6 +1,6 @@
 //! Slow, plain measurements that share nothing with carving.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use graver_engrave::Artwork;
 use graver_engrave::projection::nalgebra::{Matrix3, Vector3};
@@ -18,6 +18,11 @@ pub fn volume(shape: &Shape) -> f64 {
 
 /// Tells whether, by position, each edge is run exactly once in each direction.
 pub fn is_closed(shape: &Shape) -> bool {
+    !shape.triangles.is_empty() && bad_edges(shape).is_empty()
+}
+
+/// The bits of the ends of each edge that is not, the lesser first.
+pub fn bad_edges(shape: &Shape) -> BTreeSet<[[u32; 3]; 2]> {
     let mut runs = HashMap::new();
     for corners in shape.corners() {
         let [a, b, c] = corners.map(|corner| corner.map(|value| (value + 0.0).to_bits()));
@@ -25,7 +30,8 @@ pub fn is_closed(shape: &Shape) -> bool {
             *runs.entry(edge).or_insert(0) += 1;
         }
     }
-    !runs.is_empty() && runs.keys().all(|&(a, b)| a != b && runs.get(&(b, a)) == Some(&1))
+    let bad = runs.keys().filter(|&&(a, b)| a == b || runs.get(&(b, a)) != Some(&1));
+    bad.map(|&(a, b)| [a.min(b), a.max(b)]).collect()
 }
 
 /// The height and the cosine of the slope of each surface on a projector's ray, outermost first.

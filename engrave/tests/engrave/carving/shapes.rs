@@ -86,6 +86,11 @@ impl Shape {
         Self { positions: self.positions.into_iter().map(change).collect(), ..self }
     }
 
+    pub fn inverted(mut self) -> Self {
+        self.triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+        self
+    }
+
     pub fn beside(mut self, other: Self) -> Self {
         let offset = self.positions.len() as u32;
         self.triangles.extend(other.triangles.iter().map(|triangle| triangle.map(|i| i + offset)));
