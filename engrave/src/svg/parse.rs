@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use resvg::usvg::roxmltree::{Document, ParsingOptions};
 use resvg::usvg::{ImageHrefResolver, Options, Tree};
+use svgtypes::{PathParser, PathSegment};
 
 use super::fonts;
 use crate::Error;
@@ -14,13 +15,15 @@ pub(crate) type ReadLink<'a> = &'a (dyn Fn(&str) -> io::Result<Vec<u8>> + Sync);
 
 /// Filters add shadows and blurs, which have no outline, and can take any time to draw.
 const NO_FILTERS: &str = "* { filter: none !important }";
+/// The greatest coordinate or radius in a path.
+const MAX_REACH: f64 = 1e9;
 
 /// Tells XML from the picture formats, none of which starts with a tag.
 pub(crate) fn is_svg(bytes: &[u8]) -> bool {
     encoding_rs::UTF_8.decode(&bytes[..bytes.len().min(1024)]).0.trim_start().starts_with('<')
 }
 
-fn invalid(reason: impl ToString) -> Error {
+pub(super) fn invalid(reason: impl ToString) -> Error {
     Error::InvalidSvg { reason: reason.to_string() }
 }
 
@@ -63,17 +66,39 @@ pub(super) fn parse(bytes: &[u8], read_link: ReadLink<'_>) -> Result<Tree, Error
     fault.into_inner().map_or(Ok(tree), Err)
 }
 
-/// Refuses other XML, and shapes that are in another file, which usvg would leave out.
+/// Refuses other XML; vast paths, whose arcs usvg would split without end; and shapes that are in another
+/// file, which it would leave out.
 fn check(document: &Document<'_>) -> Result<(), Error> {
     let root = document.root_element().tag_name().name();
     if root != "svg" {
         return Err(invalid(format!("it starts with <{root}>, not <svg>")));
+    }
+    let paths = document.descendants().filter_map(|node| node.attribute("d"));
+    let mut segments = paths.flat_map(|path| PathParser::from(path).map_while(Result::ok));
+    if segments.any(|segment| reach(segment) > MAX_REACH) {
+        return Err(invalid(format!("a path has a number past the limit of {MAX_REACH:e}")));
     }
     let uses = document.descendants().filter(|node| node.tag_name().name() == "use");
     let links = uses.flat_map(|node| node.attributes()).filter(|it| it.name() == "href");
     match links.map(|it| it.value().trim()).find(|it| !it.is_empty() && !it.starts_with('#')) {
         Some(link) => Err(link_error(link, "<use> may only refer to its own file")),
         None => Ok(()),
+    }
+}
+
+/// The greatest of a segment's radii and of the coordinates of its end.
+fn reach(segment: PathSegment) -> f64 {
+    use PathSegment::*;
+    match segment {
+        EllipticalArc { rx, ry, x, y, .. } => rx.abs().max(ry.abs()).max(x.abs()).max(y.abs()),
+        MoveTo { x, y, .. }
+        | LineTo { x, y, .. }
+        | CurveTo { x, y, .. }
+        | SmoothCurveTo { x, y, .. }
+        | Quadratic { x, y, .. }
+        | SmoothQuadratic { x, y, .. } => x.abs().max(y.abs()),
+        HorizontalLineTo { x: at, .. } | VerticalLineTo { y: at, .. } => at.abs(),
+        ClosePath { .. } => 0.0,
     }
 }
 

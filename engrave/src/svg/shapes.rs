@@ -3,15 +3,18 @@
 use resvg::usvg::{self, ClipPath, FillRule, Group, Node, Paint, PaintOrder};
 use tiny_skia::{Path, PathSegment, PathStroker, Point, Transform};
 
+use super::parse::invalid;
 use crate::Error;
 use crate::error::check_dimensions;
 use crate::limits::{MAX_CORNERS, MAX_OVERDRAW};
-use crate::outline::{Flattener, Outline, signed_area};
+use crate::outline::{self, Flattener, Outline, signed_area};
 
 /// How far, in pixels, chords may stray from curves.
 const FLATNESS: f32 = 0.2;
 /// Coordinates are cut off here, which keeps them in the range of polygon clipping.
 const FAR: f32 = 1e9;
+/// How far out, in pixels, a slanting edge may go. tiny-skia panics on some that go much further.
+const MAX_SLANT: f32 = 1e6;
 
 /// How light a colour is.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -203,6 +206,14 @@ impl Shapes {
             }
         }
         let outlines = flattener.finish();
+        let is_far = |[a, b]: [[f32; 2]; 2]| {
+            a[0] != b[0]
+                && a[1] != b[1]
+                && [a, b].as_flattened().iter().any(|it| it.abs() > MAX_SLANT)
+        };
+        if outlines.iter().flat_map(|it| outline::edges(it)).any(is_far) {
+            return Err(invalid("a shape reaches hundreds of times further than its view box"));
+        }
         for &[x, y] in outlines.iter().flatten() {
             let [low, high] = self.extent.get_or_insert([[x, y]; 2]);
             (*low, *high) = ([low[0].min(x), low[1].min(y)], [high[0].max(x), high[1].max(y)]);

@@ -38,6 +38,7 @@ fn outlines_are_true_for_fills_strokes_and_clips() {
     let nested = "M10 10h30v30h-30z M20 20h10v10h-10z";
     assert_ink(&format!(r#"<path d="{nested}"/>"#), 900.0);
     assert_ink(&format!(r#"<path d="{nested}" fill-rule="evenodd"/>"#), 800.0);
+    assert_ink(r#"<rect x="-1e7" y="40" width="2e7" height="1e7"/>"#, 1000.0);
     assert_ink(r#"<rect x="-50" y="40" width="70" height="70"/>"#, 200.0);
     let clip = r#"<clipPath id="c"><circle cx="10" cy="10" r="20"/></clipPath>"#;
     assert_ink(
@@ -141,7 +142,11 @@ fn empty_malformed_and_excessive_drawings_are_refused() {
         "",
     ];
     assert!(unseen.into_iter().all(|body| matches!(refusal(body), Error::EmptySvg)));
-    assert!(matches!(refusal("<g>"), Error::InvalidSvg { .. }));
+    for body in
+        ["<g>", r#"<path d="M0 0h1e38A1 1 0 1 1 5 5"/>"#, r#"<path d="M0 0L3e7 9 5 -3e7"/>"#]
+    {
+        assert!(matches!(refusal(body), Error::InvalidSvg { .. }), "{body}");
+    }
     assert!(Artwork::from_bytes("<html/>").unwrap_err().to_string().contains("<html>"));
     let dashes = r#"<path d="M0 9h100" stroke="red" stroke-dasharray="0.0003"/>"#;
     assert!(matches!(refusal(dashes), Error::SvgTooDetailed));
