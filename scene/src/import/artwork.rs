@@ -71,6 +71,6 @@ fn drawing(
 }
 
 #[cfg(not(feature = "svg"))]
-fn drawing(_: &[u8], _: &Path, _: &dyn Resolver, _: &mut [PathBuf]) -> Result<Artwork, Error> {
+fn drawing(_: &[u8], _: &Path, _: &dyn Resolver, _: &mut Vec<PathBuf>) -> Result<Artwork, Error> {
     Err(Error::invalid("SVG needs graver-scene's `svg` feature"))
 }
