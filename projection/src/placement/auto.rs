@@ -16,6 +16,8 @@ const BINS: usize = 9;
 const SLANTS: usize = 8;
 /// The cosine within which two directions count as one: 3°.
 const ALIGNED: f64 = 0.9986;
+/// A direction is that of a flat wall if one triangle has this share of the area that faces it.
+const FLAT: f64 = 1.0 / 256.0;
 /// How much each choice is liked. Of places that are nearly as large, the top wins, then the
 /// front; the underside is last, since it lies on a printer's bed.
 const TOP: f64 = 1.0;
@@ -41,12 +43,13 @@ pub(super) fn choose<T: Real>(
     rotation: Option<Angle<T>>,
     aspect: T,
 ) -> Option<Choice<T>> {
-    let (front, normals) = (front_of(up), commonest_normals(model));
+    let (front, commonest) = (front_of(up), commonest_normals(model));
+    let normals = commonest.iter().filter_map(Bin::normal);
     let right = up.cross(&front);
     let axes =
         [(up, TOP), (front, FRONT), (right, SIDE), (-right, SIDE), (-front, SIDE), (-up, BOTTOM)];
     let is_slanted = |normal: &Vector3<T>| axes.iter().all(|it| it.0.dot(normal) < real(ALIGNED));
-    let slants = normals.into_iter().flatten().filter(is_slanted).map(|it| (it, SLANTED));
+    let slants = normals.filter(is_slanted).map(|it| (it, SLANTED));
     let sides = axes.into_iter().chain(slants);
     let can_turn = rotation.is_none() && wrap == Wrap::Flat;
     let (upright, quarter) = (rotation.unwrap_or(degrees(0.0)), degrees::<T>(90.0));
@@ -54,7 +57,7 @@ pub(super) fn choose<T: Real>(
     let mut best = None::<(T, Choice<T>)>;
     for (from, liking) in sides.filter(|it| wrap != Wrap::Cylinder || is_square(it.0, up)) {
         let basis = Basis::new(from, up);
-        let askew = skew(basis, &normals).filter(|_| can_turn).map(|it| (it, SLANTED));
+        let askew = skew(basis, &commonest).filter(|_| can_turn).map(|it| (it, SLANTED));
         for (rotation, turn_liking) in [(upright, 1.0)].into_iter().chain(askew) {
             let Some(survey) = Survey::new(model, basis.turned(from, rotation)) else { continue };
             let across = survey.largest(aspect).map(|it| (it.height, it, rotation, 1.0));
@@ -83,22 +86,32 @@ fn is_square<T: Real>(a: Vector3<T>, b: Vector3<T>) -> bool {
 
 /// The turn, of at most 45°, that lines artwork up with the largest wall round this side; or
 /// `None` if it is in line already.
-fn skew<T: Real>(basis: Basis<T>, normals: &[Option<Vector3<T>>]) -> Option<Angle<T>> {
-    let wall = normals.iter().flatten().find(|&&normal| is_square(normal, basis.back))?;
-    let wall = basis.to_local(*wall).xy().normalize();
+fn skew<T: Real>(basis: Basis<T>, commonest: &[Bin<T>]) -> Option<Angle<T>> {
+    let flat = commonest.iter().filter(|bin| to_f64(bin.largest.norm()) >= bin.area * FLAT);
+    let wall = flat.filter_map(Bin::normal).find(|&normal| is_square(normal, basis.back))?;
+    let wall = basis.to_local(wall).xy().normalize();
     let angle = wall.y.atan2(wall.x);
     let quarters = (angle / T::frac_pi_2()).round();
     (wall.amax() < real(ALIGNED)).then(|| Angle::from_radians(angle - quarters * T::frac_pi_2()))
 }
 
-/// The directions that the most area faces, in order. Each is the normal of the largest triangle
-/// in its bin, so that a fillet does not tilt a flat face's.
-fn commonest_normals<T: Real>(model: &Model<'_, T>) -> [Option<Vector3<T>>; SLANTS] {
-    #[derive(Clone, Copy)]
-    struct Bin<T> {
-        area: f64,
-        largest: Vector3<T>,
+/// The triangles that face about the same way. Areas are doubled.
+#[derive(Clone, Copy)]
+struct Bin<T> {
+    area: f64,
+    /// The largest one's normal, as long as its area.
+    largest: Vector3<T>,
+}
+
+impl<T: Real> Bin<T> {
+    /// That of the largest triangle, so that a fillet does not tilt a flat face's.
+    fn normal(&self) -> Option<Vector3<T>> {
+        self.largest.try_normalize(T::zero())
     }
+}
+
+/// The directions that the most area faces, in order.
+fn commonest_normals<T: Real>(model: &Model<'_, T>) -> [Bin<T>; SLANTS] {
     let mut bins = [Bin { area: 0.0, largest: Vector3::<T>::zeros() }; 6 * BINS * BINS];
     for [a, b, c] in model.triangles() {
         let normal = ((b - a) / model.size).cross(&((c - a) / model.size));
@@ -115,5 +128,5 @@ fn commonest_normals<T: Real>(model: &Model<'_, T>) -> [Option<Vector3<T>>; SLAN
         bin.area += to_f64(area);
     }
     bins.sort_unstable_by(|a, b| b.area.total_cmp(&a.area));
-    core::array::from_fn(|rank| bins[rank].largest.try_normalize(T::zero()))
+    core::array::from_fn(|rank| bins[rank])
 }

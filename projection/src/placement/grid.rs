@@ -16,12 +16,12 @@ pub(super) fn rasterize<T: Real>(
     [a, b, c]: [Vector3<T>; 3],
     mut visit: impl FnMut(usize, usize, T),
 ) {
-    let (low, high) = (a.inf(&b).inf(&c), a.sup(&b).sup(&c));
-    let columns = between(low.x, high.x, side);
+    let ([left, right], [bottom, top]) = (span(a.x, b.x, c.x), span(a.y, b.y, c.y));
+    let columns = between(left, right, side);
     if columns.is_empty() {
         return;
     }
-    for y in between(low.y, high.y, side) {
+    for y in between(bottom, top, side) {
         let level = real::<T>(y as f64);
         let mut row = columns.clone();
         if row.len() > LONG_ROW {
@@ -29,7 +29,7 @@ pub(super) fn rasterize<T: Real>(
                 .into_iter()
                 .filter(|(p, q)| p.y != q.y && p.y.min(q.y) <= level && level <= p.y.max(q.y))
                 .map(|(p, q)| p.x + (q.x - p.x) * (level - p.y) / (q.y - p.y));
-            let (left, right) = crossing.fold((high.x, low.x), |it, x| (it.0.min(x), it.1.max(x)));
+            let (left, right) = crossing.fold((right, left), |it, x| (it.0.min(x), it.1.max(x)));
             row = between(left - real(0.5), right + real(0.5), side);
         }
         for x in row {
@@ -43,12 +43,19 @@ pub(super) fn rasterize<T: Real>(
     }
 }
 
+/// The least and the greatest of three numbers, by plain comparisons, which are the fastest.
+#[inline]
+fn span<T: Real>(a: T, b: T, c: T) -> [T; 2] {
+    let (low, high) = if a < b { (a, b) } else { (b, a) };
+    [if c < low { c } else { low }, if c > high { c } else { high }]
+}
+
 /// The whole numbers from `low` to `high` that are on the grid.
 #[inline]
 fn between<T: Real>(low: T, high: T, side: usize) -> Range<usize> {
     // Casts round towards zero, and cost far less than `floor` without SSE4.
     let (low, high) = (to_f64(low), to_f64(high));
-    let start = (low as usize).min(side);
-    let end = if high < 0.0 { 0 } else { (high as usize).min(side - 1) + 1 };
+    let start = (low as u32 as usize).min(side);
+    let end = if high < 0.0 { 0 } else { (high as u32 as usize).min(side - 1) + 1 };
     start + usize::from((start as f64) < low)..end
 }

@@ -30,6 +30,7 @@ struct Cell {
 
 impl Cell {
     /// How far a point that lies `aside` of the centre is above the cell's plane.
+    #[inline]
     fn clearance(&self, aside: Vector2<f32>, height: f32) -> f32 {
         self.normal.dot(&aside.push(height - self.height))
     }
@@ -52,6 +53,8 @@ pub(super) struct Survey<T: Real> {
     start: Point3<T>,
     basis: Basis<T>,
     model_size: T,
+    /// From the model's units to cells, and to heights.
+    scale: Vector3<T>,
 }
 
 impl<T: Real> Survey<T> {
@@ -62,7 +65,9 @@ impl<T: Real> Survey<T> {
         let start = model.center + basis.to_world((low + step * real::<T>(0.5)).push(T::zero()));
         let empty = Cell { height: f32::NEG_INFINITY, normal: Vector3::z(), is_free: false };
         let (cells, blocked) = ([[empty; GRID]; GRID], [[0; GRID + 1]; GRID + 1]);
-        let mut survey = Self { cells, blocked, cell_size, start, basis, model_size: model.size };
+        let scale = step.push(model.size).map(T::recip);
+        let mut survey =
+            Self { cells, blocked, cell_size, start, basis, model_size: model.size, scale };
         (cell_size.min() > 0.0).then(|| {
             model.triangles().for_each(|corners| survey.draw(corners));
             model.triangles().for_each(|corners| survey.block_wall(corners));
@@ -71,23 +76,26 @@ impl<T: Real> Survey<T> {
         })
     }
 
-    /// A triangle with x and y in cells, and its unit normal if it has any area.
-    fn project(&self, corners: [Point3<T>; 3]) -> ([Vector3<f32>; 3], Option<Vector3<f32>>) {
-        let local =
-            |it: Point3<T>| (self.basis.to_local(it - self.start) / self.model_size).map(narrow);
-        let [a, b, c] = [local(corners[0]), local(corners[1]), local(corners[2])];
-        let normal = (b - a).cross(&(c - a)).try_normalize(0.0);
-        let in_cells = |it: Vector3<f32>| it.component_div(&self.cell_size.push(1.0));
-        (
-            [in_cells(a), in_cells(b), in_cells(c)],
-            normal.map(|it| if it.z < 0.0 { -it } else { it }),
-        )
+    /// A point with x and y in cells.
+    #[inline(always)]
+    fn project(&self, point: Point3<T>) -> Vector3<f32> {
+        let local = self.basis.to_local(point - self.start).component_mul(&self.scale);
+        Vector3::new(narrow(local.x), narrow(local.y), narrow(local.z))
     }
 
-    fn draw(&mut self, corners: [Point3<T>; 3]) {
-        let (corners, Some(normal)) = self.project(corners) else { return };
+    /// The unit normal of a projected triangle, towards the viewer, if it has any area.
+    fn normal(&self, [a, b, c]: [Vector3<f32>; 3]) -> Option<Vector3<f32>> {
+        let side = |to: Vector3<f32>| (to - a).component_mul(&self.cell_size.push(1.0));
+        side(b).cross(&side(c)).try_normalize(0.0).map(|it| if it.z < 0.0 { -it } else { it })
+    }
+
+    #[inline]
+    fn draw(&mut self, [a, b, c]: [Point3<T>; 3]) {
+        let corners = [self.project(a), self.project(b), self.project(c)];
         rasterize(GRID, corners, |x, y, height| {
-            if height > self.cells[y][x].height {
+            if height > self.cells[y][x].height
+                && let Some(normal) = self.normal(corners)
+            {
                 self.cells[y][x] = Cell { height, normal, is_free: normal.z >= MIN_FACING };
             }
         });
@@ -95,20 +103,33 @@ impl<T: Real> Survey<T> {
 
     /// Blocks the cells along a steep triangle that shows, since slots and small holes slip
     /// between the samples.
-    fn block_wall(&mut self, corners: [Point3<T>; 3]) {
-        let ([a, b, c], Some(normal)) = self.project(corners) else { return };
-        if normal.z >= MIN_FACING || a.z.max(b.z).max(c.z) - a.z.min(b.z).min(c.z) < MIN_WALL {
+    #[inline]
+    fn block_wall(&mut self, [a, b, c]: [Point3<T>; 3]) {
+        let (a, b, c) = (self.project(a), self.project(b), self.project(c));
+        // Most triangles of a fine model lie within a cell, and most of those cannot block it.
+        let is_small = (b - a).xy().abs().sum() + (c - a).xy().abs().sum() < 1.0;
+        let is_harmless = is_small && !self.shows(a) && !self.shows(b) && !self.shows(c);
+        let is_low = (b.z - a.z).abs().max((c.z - a.z).abs()).max((c.z - b.z).abs()) < MIN_WALL;
+        if is_harmless || is_low || self.normal([a, b, c]).is_none_or(|it| it.z >= MIN_FACING) {
             return;
         }
         for (from, to) in [(a, b), (b, c), (c, a)] {
             let steps = ((to - from).xy().amax() as usize).min(GRID) + 1;
             for point in (0..steps).map(|step| from.lerp(&to, step as f32 / steps as f32)) {
-                let index = point.xy().map(|it| ((it + 0.5) as usize).min(GRID - 1));
-                let aside = (point.xy() - index.cast::<f32>()).component_mul(&self.cell_size);
-                let cell = &mut self.cells[index.y][index.x];
-                cell.is_free = cell.is_free && cell.clearance(aside, point.z) < -MIN_WALL;
+                if self.shows(point) {
+                    self.cells[nearest(point.y)][nearest(point.x)].is_free = false;
+                }
             }
         }
+    }
+
+    /// Tells whether a projected point is on or over a free cell.
+    #[inline(always)]
+    fn shows(&self, point: Vector3<f32>) -> bool {
+        let (x, y) = (nearest(point.x), nearest(point.y));
+        let aside =
+            Vector2::new(point.x - x as f32, point.y - y as f32).component_mul(&self.cell_size);
+        self.cells[y][x].is_free && self.cells[y][x].clearance(aside, point.z) >= -MIN_WALL
     }
 
     fn block_steps_and_count(&mut self) {
@@ -191,6 +212,13 @@ impl<T: Real> Survey<T> {
     }
 }
 
+/// The column or the row that a coordinate is in.
+#[inline]
+fn nearest(coordinate: f32) -> usize {
+    ((coordinate + 0.5) as u32 as usize).min(GRID - 1)
+}
+
+#[inline]
 fn narrow<T: Real>(value: T) -> f32 {
     to_f64(value) as f32
 }

@@ -10,6 +10,8 @@ use crate::arguments::ArtworkFlags;
 
 /// Another side is worth a note if artwork can be this many times as large there.
 const MUCH_LARGER: f32 = 2.0;
+/// Artwork is small if it spans less than this share of the model.
+const SMALL: f32 = 0.25;
 /// Fitted artwork leaves a border, so this much more still lands.
 const BORDER: f32 = 1.25;
 /// Strokes that are thinner than this share of the model seldom print.
@@ -37,7 +39,7 @@ pub fn better_side(
     let room = span(fitted);
     // Looking at every side takes time, and is no use if the artwork fits, or is large already.
     let fits = asked != fitted && span(asked) <= room * BORDER;
-    if fits || room * MUCH_LARGER > longest_side(&mesh.positions)? {
+    if fits || room > longest_side(&mesh.positions)? * SMALL {
         return None;
     }
     let best = span(fitted.with_auto_side());

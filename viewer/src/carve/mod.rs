@@ -55,6 +55,14 @@ pub fn run(carve: &Carve, loader: &Loader<'_>) -> Result<(), Failure> {
     }
     let mut carved = workpiece.carve().map_err(|error| {
         let cause = std::error::Error::source(&error).and_then(|it| it.downcast_ref());
+        let is_about_place =
+            matches!(cause, Some(Error::Missed | Error::DefectUnderArtwork { .. }));
+        if is_about_place && flags.has_default_place() && error.place().file().is_none() {
+            return Failure::in_file(
+                name,
+                format!("{error}; --from auto looks for a better place"),
+            );
+        }
         let is_about_artwork = matches!(cause, Some(Error::NoInk | Error::TooDetailed { .. }));
         Failure::loading(flags.image_file().filter(|_| is_about_artwork).unwrap_or(name), &error)
     })?;

@@ -47,6 +47,7 @@ fn what_cannot_be_carved_is_refused() {
     for (arguments, status, cause) in [
         ("triangle.obj --text a --at 1,1,0 --width 0.5 -o out.stl --strict", 1, "1 hole"),
         ("triangle.obj --text a --at 2,1.5,0 --width 1 -o out.stl", 1, "faulty edge at ("),
+        ("triangle.obj --text a -o out.stl", 1, "--from auto looks"),
         ("cube.obj --text a --inside -o out.stl", 1, "no inner wall"),
         ("cube.obj --text a --inside --wrap flat -o out.stl", 2, "--wrap flat"),
         ("cube.obj --text a --from auto --at 0,0,0 -o out.stl", 2, "--at"),
