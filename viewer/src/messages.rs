@@ -145,6 +145,13 @@ impl Messages {
         Ok(())
     }
 
+    /// Prints the remarks that `find` gives. They are not looked for under `--quiet`.
+    pub fn note_each<I: IntoIterator<Item = String>>(&self, find: impl FnOnce() -> I) {
+        if !self.flags.quiet {
+            find().into_iter().for_each(|remark| self.note(remark));
+        }
+    }
+
     pub fn note(&self, remark: impl Display) {
         if !self.flags.quiet {
             self.print(&printable(format_args!("graver: note: {remark}")));

@@ -61,15 +61,14 @@ impl Model {
         loose.sort_unstable();
         loose.dedup();
 
-        let cloud = Mesh::new(loose.iter().map(|&it| positions[it as usize]).collect(), Vec::new());
         let tolerance = (self.reach() * SEAM).min(self.bounds.size().max() * MAX_SEAM);
-        let near = cloud.ok()?.welded(tolerance).ok()?;
-        if near.vertex_sources.len() == loose.len() {
+        let kept = first_within(positions, &loose, tolerance)?;
+        if kept == loose {
             return None;
         }
         let mut moved = positions.to_vec();
-        for (&vertex, &kept) in loose.iter().zip(&near.vertex_map) {
-            moved[vertex as usize] = near.mesh.positions()[kept as usize];
+        for (&vertex, &kept) in loose.iter().zip(&kept) {
+            moved[vertex as usize] = positions[kept as usize];
         }
         let joined = Mesh::new(moved, self.mesh.triangles().to_vec()).ok()?.welded(0.0).ok()?;
         let (defects, bounds) = (joined.mesh.closedness(), joined.mesh.bounds()?);
@@ -128,6 +127,17 @@ fn hidden_edges(mesh: &Mesh, reach: f32) -> Vec<u32> {
         }
     }
     hidden
+}
+
+/// For each of some vertices, the one among them that welding would merge it into, or itself.
+pub(super) fn first_within(
+    positions: &[[f32; 3]],
+    vertices: &[u32],
+    tolerance: f32,
+) -> Option<Vec<u32>> {
+    let cloud = Mesh::new(vertices.iter().map(|&it| positions[it as usize]).collect(), Vec::new());
+    let Welded { vertex_map, vertex_sources, .. } = cloud.ok()?.welded(tolerance).ok()?;
+    Some(vertex_map.iter().map(|&it| vertices[vertex_sources[it as usize] as usize]).collect())
 }
 
 /// Tells whether any of a triangle's vertices is marked.

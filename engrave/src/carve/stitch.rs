@@ -2,11 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use graver_geometry::Mesh;
-
 use super::boolean::{Face, Replacement};
 use super::defects;
-use super::model::{Excerpt, Model, touches};
+use super::model::{Excerpt, Model, first_within, touches};
 
 /// How many times the result is checked, with more vertices moved apart each time.
 const ROUNDS: usize = 4;
@@ -113,10 +111,7 @@ impl Seam {
     fn join(&self, positions: &[[f32; 3]], tolerance: f32) -> Option<Vec<u32>> {
         let all: Vec<_> =
             self.vertices.iter().copied().chain(self.first_new..positions.len() as u32).collect();
-        let cloud = Mesh::new(all.iter().map(|&it| positions[it as usize]).collect(), Vec::new());
-        let welded = cloud.ok()?.welded(tolerance).ok()?;
-        let kept = |&number: &u32| all[welded.vertex_sources[number as usize] as usize];
-        Some(welded.vertex_map[self.vertices.len()..].iter().map(kept).collect())
+        Some(first_within(positions, &all, tolerance)?.split_off(self.vertices.len()))
     }
 
     /// The replacement's faces, without those that joining has collapsed.

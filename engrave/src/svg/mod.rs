@@ -21,6 +21,9 @@ const SIDE: f32 = 2048.0;
 pub(crate) struct Drawing {
     /// Nothing changes it, so a panic cannot leave it half changed.
     tree: AssertUnwindSafe<Tree>,
+    /// From the view box to pixels.
+    transform: Transform,
+    shapes: shapes::Shapes,
     pub size: [u32; 2],
 }
 
@@ -33,33 +36,27 @@ impl Drawing {
         let scale = (SIDE * (short / long)).ceil() / short;
         let size = sides.map(|side| (side * scale).round() as u32);
         crate::error::check_dimensions(size[0], size[1])?;
-        let drawing = Self { tree: AssertUnwindSafe(tree), size };
-        if drawing.shapes()?.shows_within(size) { Ok(drawing) } else { Err(Error::EmptySvg) }
-    }
-
-    fn transform(&self) -> Transform {
-        let ([width, height], size) = (self.size, self.tree.size());
-        Transform::from_scale(width as f32 / size.width(), height as f32 / size.height())
-    }
-
-    fn shapes(&self) -> Result<shapes::Shapes, Error> {
-        shapes::collect(self.tree.root(), self.transform(), self.size)
+        let transform = Transform::from_scale(size[0] as f32 / sides[0], size[1] as f32 / sides[1]);
+        let shapes = shapes::collect(tree.root(), transform, size)?;
+        if !shapes.shows_within(size) {
+            return Err(Error::EmptySvg);
+        }
+        Ok(Self { tree: AssertUnwindSafe(tree), transform, shapes, size })
     }
 
     /// Returns the pixels, with straight alpha.
     pub fn paint(&self) -> Vec<u8> {
         let Some(mut pixmap) = Pixmap::new(self.size[0], self.size[1]) else { return Vec::new() };
-        resvg::render(&self.tree, self.transform(), &mut pixmap.as_mut());
+        resvg::render(&self.tree, self.transform, &mut pixmap.as_mut());
         pixmap.take_demultiplied()
     }
 
     /// Returns the edges of the ink, in artwork coordinates.
     pub fn outlines(&self) -> Vec<Outline> {
-        match self.shapes() {
-            Ok(shapes) if !shapes.needs_tracing && !tangle::is_tangled(&shapes.layers) => {
-                ink::compose(&shapes, self.size)
-            }
-            _ => ink::trace(&self.paint(), self.size),
+        if self.shapes.needs_tracing || tangle::is_tangled(&self.shapes.layers) {
+            ink::trace(&self.paint(), self.size)
+        } else {
+            ink::compose(&self.shapes, self.size)
         }
     }
 }

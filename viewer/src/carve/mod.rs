@@ -38,7 +38,7 @@ pub fn run(carve: &Carve, loader: &Loader<'_>) -> Result<(), Failure> {
 
     let up = carve.up.unwrap_or(workpiece.up);
     if let Some(artwork) = artwork {
-        advice::better_side(&workpiece.asset, &artwork, flags, up).inspect(|it| messages.note(it));
+        messages.note_each(|| advice::better_side(&workpiece.asset, &artwork, flags, up));
         let placement = flags.placement(up, artwork.letter_height());
         let options = CarveOptions::default().with_defects_allowed(true);
         workpiece.engravings.push(Engraving::new(artwork, placement, options));
@@ -67,7 +67,7 @@ pub fn run(carve: &Carve, loader: &Loader<'_>) -> Result<(), Failure> {
         Failure::loading(flags.image_file().filter(|_| is_about_artwork).unwrap_or(name), &error)
     })?;
     messages.warn_all(name, &carved.warnings)?;
-    advice::thin_strokes(&workpiece, &carved, carve.nozzle).for_each(|it| messages.note(it));
+    messages.note_each(|| advice::thin_strokes(&workpiece, &carved, carve.nozzle));
 
     write(&mut carved, format, path, &inputs)?;
     if let Some(what) = left_out(&carved.asset, format) {
