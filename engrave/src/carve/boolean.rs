@@ -47,8 +47,12 @@ fn mesh(positions: &[Point3<f64>], triangles: &[[u32; 3]]) -> MeshGL64 {
 }
 
 impl Operand {
-    pub fn new(slab: Slab) -> Self {
-        let id = Manifold::reserve_ids(1);
+    /// Call this before the tool is made, which takes an id too. Their order is that of the result.
+    pub fn reserve_id() -> u32 {
+        Manifold::reserve_ids(1)
+    }
+
+    pub fn new(slab: Slab, id: u32) -> Self {
         let solid = Manifold::from_mesh_gl64(&MeshGL64 {
             run_original_id: vec![id],
             // Faces with ids of their own are never merged, even where they are coplanar.

@@ -145,6 +145,7 @@ impl Carver {
         };
         let tool = Tool::new(patch, chart, below, chart.depth);
         let sink = chart.sinking(patch.vertices.iter().map(|it| it.1), chart.depth * attempt.drop);
+        let id = Operand::reserve_id();
         let make_operands = || {
             let reached = tool.reached(patch, beam, chart)?;
             let reached = if attempt.takes_shells && model.defects.is_closed() {
@@ -158,8 +159,9 @@ impl Carver {
                 Relief::Cut => self.shells.apart(model, reached.clone())?,
                 Relief::Raised => vec![reached.clone()],
             };
-            let operands =
-                sets.into_iter().map(|set| Slab::new(model, set, &sink).map(Operand::new));
+            let operands = sets
+                .into_iter()
+                .map(|set| Slab::new(model, set, &sink).map(|it| Operand::new(it, id)));
             operands.collect::<Result<Vec<_>, _>>().map(|operands| (reached, operands))
         };
         let (operands, boolean) =

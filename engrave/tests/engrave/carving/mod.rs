@@ -236,3 +236,16 @@ fn a_carving_can_be_carved_again() {
     assert!(gain(&once, &carved(&once, &artwork, &projector, -1.0)) < -50.0);
     assert!(gain(&once, &carved(&once, &artwork, &projector, 1.0)) > 50.0);
 }
+
+#[test]
+#[cfg(feature = "parallel")]
+fn the_result_is_the_same_for_any_number_of_threads() {
+    let (sphere, artwork) = (Shape::sphere(128), set("B8"));
+    let projector = sphere.projector(&artwork, Placement::default());
+    let on = |threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| sphere.carve(&artwork, &projector, CarveOptions::default()).unwrap())
+    };
+    let alone = on(1);
+    assert!([2, 2, 3, 4].into_iter().all(|threads| on(threads) == alone));
+}
