@@ -114,4 +114,21 @@ pub enum Error {
     /// Text does not name a [`Wrap`](crate::Wrap).
     #[error("a wrap is `flat`, `cylinder` or `sphere`")]
     UnknownWrap,
+    /// A distortion has too few or too many coefficients.
+    #[error(
+        "a distortion is k1,k2,p1,p2, then perhaps k3, then k4,k5,k6: 4, 5 or 8 numbers, not {count}"
+    )]
+    #[non_exhaustive]
+    CoefficientCount {
+        /// How many were given.
+        count: usize,
+    },
+    /// An oblique near plane faces the eye, or leaves nothing to see.
+    #[error(
+        "the plane must cut off the eye and keep a part of the view; check its sign, and that it is in view space"
+    )]
+    ClipPlane,
+    /// A view matrix scales or shears.
+    #[error("the view matrix may only turn and move; check it for a scale")]
+    NotRigid,
 }

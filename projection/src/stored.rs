@@ -3,6 +3,8 @@
 //!
 //! JSON has no infinity, so an infinite far distance is stored as none.
 
+use core::array::from_fn;
+
 use nalgebra::Matrix3;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
@@ -26,7 +28,7 @@ macro_rules! stored_as_record {
         }
     )*};
 }
-stored_as_record!(Viewport, Intrinsics<T>, Projection<T>, Camera<T>);
+stored_as_record!(Viewport, Intrinsics<T>, Distortion<T>, Projection<T>, Camera<T>);
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -64,6 +66,27 @@ impl<T: Real> Intrinsics<T> {
 
     fn check(self) -> Result<crate::Intrinsics<T>, Error> {
         crate::Intrinsics::from_opencv(self.focal_lengths, self.principal_point, self.image)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Distortion<T> {
+    OpenCv([T; 8]),
+    Fisheye([T; 4]),
+}
+
+impl<T: Real> Distortion<T> {
+    fn of(it: &crate::Distortion<T>) -> Self {
+        let at = |index: usize| it.coefficients().get(index).copied().unwrap_or(T::zero());
+        if it.is_fisheye() { Self::Fisheye(from_fn(at)) } else { Self::OpenCv(from_fn(at)) }
+    }
+
+    fn check(self) -> Result<crate::Distortion<T>, Error> {
+        match self {
+            Self::OpenCv(coefficients) => crate::Distortion::from_opencv(&coefficients),
+            Self::Fisheye(coefficients) => crate::Distortion::fisheye(coefficients),
+        }
     }
 }
 

@@ -94,7 +94,7 @@ impl<T: Real> Camera<T> {
         Self::look_at(unit(direction, "the direction to look from")?, Point3::origin(), up)
     }
 
-    fn from_pose(
+    pub(crate) fn from_pose(
         eye: Point3<T>,
         target: Point3<T>,
         distance: T,

@@ -16,7 +16,8 @@ const MIN_AHEAD: f64 = 0.1;
 ///
 /// OpenCV puts the first pixel's centre at (0, 0), where a [`Viewport`] puts it at (0.5, 0.5).
 /// So a centred lens of 640×480 has its principal point at (319.5, 239.5). COLMAP counts as a
-/// viewport does: take 0.5 from its principal point. Distortion and skew are not modelled.
+/// viewport does: take 0.5 from its principal point. Skew is not modelled, and
+/// [`Distortion`](crate::Distortion) is a type of its own.
 ///
 /// ```
 /// use graver_projection::{Camera, Convention, Intrinsics, Viewport};

@@ -3,7 +3,9 @@
 mod camera;
 mod cases;
 mod control;
+mod distortion;
 mod framing;
+mod games;
 mod neighbours;
 mod peers;
 mod placement;

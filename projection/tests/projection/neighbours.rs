@@ -26,7 +26,9 @@ fn mint_values_go_in_and_come_out() {
 
 #[cfg(feature = "serde")]
 mod stored {
-    use graver_projection::{Angle, Camera, Convention, Intrinsics, Projection, Viewport};
+    use graver_projection::{
+        Angle, Camera, Convention, Distortion, Intrinsics, Projection, Viewport,
+    };
     use serde_json::{Value, from_value, json, to_value};
 
     fn camera() -> Value {
@@ -57,6 +59,8 @@ mod stored {
             Angle::from_radians(0.5) => {"radians": 0.5},
             image.with_offset(1, -1) => {"width": 4, "height": 2, "offset": [1, -1]},
             convention => {"signed_depth": false, "y_down": true, "left_handed": false, "reversed_depth": true},
+            Distortion::fisheye([0.5, 0.0, 0.0, 0.25]).unwrap() => {"fisheye": [0.5, 0.0, 0.0, 0.25]},
+            Distortion::from_opencv(&[0.5, 0.0, 0.0, 0.25]).unwrap() => {"opencv": [0.5, 0.0, 0.0, 0.25, 0.0, 0.0, 0.0, 0.0]},
             lens => {"focal_lengths": [2.0, 2.0], "principal_point": [1.5, 0.5], "image": image},
             Projection::frustum(-1.0..2.0, 0.0..1.0, 0.5..f32::INFINITY, convention).unwrap() => {
                 "x": [-2.0, 4.0], "y": [0.0, 2.0], "near": 0.5, "far": null,
