@@ -13,6 +13,8 @@ pub struct Group {
     pub object: Option<Name>,
     /// The name after `g`.
     pub name: Option<Name>,
+    /// Which of its file's groups this is, from 0, in the order of their first elements there.
+    pub index: usize,
     /// A range of [`Mesh::triangles`](crate::Mesh::triangles).
     pub triangles: Range<usize>,
     /// A range of [`Mesh::lines`](crate::Mesh::lines).

@@ -1,5 +1,6 @@
 //! Runs of elements that share their object, group, smoothing and material.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use crate::Name;
@@ -57,4 +58,13 @@ pub(crate) fn extend(sections: &mut Vec<Section>, state: &Section, ends: [usize;
     }
     let [faces, lines, points] = [0, 1, 2].map(|kind| starts[kind]..ends[kind]);
     sections.push(Section { faces, lines, points, ..state.clone() });
+}
+
+/// The distinct pairs of an object and a group, in order.
+pub(crate) fn group_names(sections: &[Section]) -> Vec<(Option<Name>, Option<Name>)> {
+    let runs =
+        sections.chunk_by(|a, b| same_name(&a.object, &b.object) && same_name(&a.group, &b.group));
+    let mut seen = HashSet::new();
+    let firsts = runs.map(|run| &run[0]).filter(|it| seen.insert((&it.object, &it.group)));
+    firsts.map(|it| (it.object.clone(), it.group.clone())).collect()
 }

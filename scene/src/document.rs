@@ -2,10 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use graver_projection::Angle;
+
 use crate::import::contents::Contents;
 use crate::import::model::Purpose;
 use crate::{
-    Environment, Error, Framing, Importer, Input, Method, Picture, Renderer, Scene, View, Warning,
+    Environment, Error, Framing, Importer, Input, Light, Method, NamedFraming, Picture, Renderer,
+    Scene, View, Views, Warning,
 };
 
 /// What opening a model or a scene file gives: all that is needed for a picture.
@@ -23,6 +26,8 @@ pub struct Document {
     pub scene: Scene,
     /// Where to look from.
     pub framing: Framing,
+    /// A scene file's several views, if it has any.
+    pub framings: Vec<NamedFraming>,
     /// How to draw.
     pub renderer: Renderer,
     /// The width and height in pixels: 1024×768, unless a scene file or a model's camera says otherwise.
@@ -51,7 +56,8 @@ impl Importer<'_> {
 
 impl Document {
     fn new(contents: Contents) -> Self {
-        let Contents { scene, framing, size, rendering, warnings, notes, files, .. } = contents;
+        let Contents { scene, framing, framings, size, rendering, warnings, notes, files, .. } =
+            contents;
         let mut renderer = Renderer::default()
             .with_method(if rendering.casts_rays { Method::Ray } else { Method::Raster })
             .with_edges(rendering.edges)
@@ -70,7 +76,7 @@ impl Document {
         if let Some(samples) = rendering.samples {
             renderer = renderer.with_samples(samples);
         }
-        Self { scene, framing, renderer, size, warnings, notes, files }
+        Self { scene, framing, framings, renderer, size, warnings, notes, files }
     }
 
     /// Opens a model or a scene file, by its extension. [`Importer`] has the options.
@@ -89,6 +95,51 @@ impl Document {
     /// Returns the view that the framing and the size give.
     pub fn view(&self) -> Result<View, Error> {
         self.framing.view(&self.scene, self.size)
+    }
+
+    /// Returns the views of the [`framings`](Self::framings), or else the one [`view`](Self::view).
+    pub fn views(&self) -> Result<Views, Error> {
+        let own = self.framings.iter().map(|it| &it.framing);
+        let framings = own.chain(self.framings.is_empty().then_some(&self.framing));
+        framings
+            .map(|it| it.view(&self.scene, self.size))
+            .collect::<Result<Vec<_>, _>>()
+            .map(Views::from)
+    }
+
+    /// Returns the frames of one turn of the scene about its up axis, in a framing that fits them all.
+    pub fn turntable(&self, frames: usize) -> Result<Views, Error> {
+        self.framing.turntable(&self.scene, self.size, frames)
+    }
+
+    /// Returns from 1 to 100,000 upright views, spread evenly over a sphere round the scene.
+    ///
+    /// They have the framing's lens, zoom and focal point, and all stand at the one distance from
+    /// which the scene fits whichever way it is seen.
+    pub fn views_around(&self, count: usize) -> Result<Views, Error> {
+        self.views_between(count, [-90.0, 90.0].map(Angle::from_degrees))
+    }
+
+    /// As [`views_around`](Self::views_around), between the least and the greatest angle above the
+    /// horizon. Equal angles give a ring.
+    pub fn views_between(&self, count: usize, elevations: [Angle<f64>; 2]) -> Result<Views, Error> {
+        self.framing.spread(&self.scene, self.size, count, elevations)
+    }
+
+    /// Returns the views through a file's cameras, at the sizes that it states, or else at this
+    /// document's.
+    #[cfg(feature = "cameras")]
+    pub fn views_through(&self, cameras: &crate::CameraFile) -> Result<Views, Error> {
+        cameras.views(&self.scene, self.framing.up(), self.size)
+    }
+
+    /// Leaves the default lights where they stand for the one [`view`](Self::view), so that light and
+    /// shadows are the same from every other. Lights that were told to follow the camera still do.
+    pub fn with_fixed_lights(mut self) -> Result<Self, Error> {
+        let view = self.view()?;
+        let fixed = |light: &Light| if light.is_default { light.left_at(&view) } else { *light };
+        self.scene.lights = self.scene.lights.iter().map(fixed).collect();
+        Ok(self)
     }
 
     /// Draws the picture.

@@ -28,22 +28,26 @@ pub use graver_projection as projection;
 pub use graver_raster as raster;
 pub use nalgebra;
 
+pub use crate::image::animation::Animation;
 pub use crate::image::encode::Encoding;
-pub use crate::image::gif::Animation;
 pub use crate::image::linear::LinearPicture;
 pub use crate::image::picture::Picture;
 pub use camera::axis::Axis;
 pub use camera::framing::Framing;
 pub use camera::side::Side;
 pub use camera::view::View;
+pub use camera::views::{NamedFraming, Views};
 #[cfg(feature = "carve")]
 pub use carve::Carved;
 pub use color::Color;
 pub use document::Document;
 pub use error::{Error, ErrorKind, Place, Warning};
+#[cfg(feature = "cameras")]
+pub use import::camera_file::CameraFile;
 pub use import::importer::Importer;
 pub use import::input::{Format, Input};
 pub use render::Method;
+pub use render::batch::Shard;
 pub use render::cast::passes::Pick;
 pub use render::film::passes::{Pass, Passes};
 pub use render::renderer::Renderer;

@@ -1,8 +1,7 @@
 //! Remarks on what a scene holds and its picture does not show.
 
-use graver_projection::Convention;
 use graver_raster::{Float2, Sampler};
-use nalgebra::Point3;
+use nalgebra::Point2;
 
 use crate::prepare::materials::PreparedMaterial;
 use crate::render::cast::passes::pick;
@@ -90,16 +89,15 @@ impl Scene {
 
     fn shows(&self, view: &View, index: usize, decal: &Decal) -> Result<bool, Error> {
         let (frame, object) = (Frame::new(self, view)?, &self.objects[index]);
-        let screen = view.camera.screen(view.viewport, Convention::WGPU);
         let (mut seen, size) = (0, view.size().map(f64::from));
         for &local in &decal.ink_points {
             let point = object.world_from_local.transform_point(&local.cast());
             let in_picture =
-                |pixel: &Point3<f64>| (0..2).all(|axis| (0.0..size[axis]).contains(&pixel[axis]));
-            let Some(pixel) = screen.project(view.turn * point).filter(in_picture) else {
+                |pixel: &Point2<f64>| (0..2).all(|axis| (0.0..size[axis]).contains(&pixel[axis]));
+            let Some(pixel) = view.project(point).filter(in_picture) else {
                 continue;
             };
-            let Some(hit) = pick(&frame, pixel.xy().cast().into())? else { continue };
+            let Some(hit) = pick(&frame, pixel.cast().into())? else { continue };
             let outward =
                 object.world_from_local.transform_vector(&decal.projector.outward(local).cast());
             let is_there = (hit.point - point).norm()

@@ -60,6 +60,9 @@ pub struct Summary {
     pub unit: Option<Unit>,
     /// The name of each of a lone model's nodes, parents first. A name may be empty.
     pub nodes: Vec<Name>,
+    /// The name of each of a lone OBJ file's groups, in the order of [`Passes::parts`](crate::Passes::parts):
+    /// `object/group`, or whichever of the two it has.
+    pub groups: Vec<Name>,
     /// The name of each camera that [`Importer::with_camera`] can choose, or else of its node.
     pub cameras: Vec<Name>,
     /// A lone model's animations.
@@ -102,8 +105,8 @@ impl Summary {
             summary.volume =
                 summary.bounds.and_then(|it| joined_volume(&scene.objects, it.center()));
         }
-        let Contents { warnings, notes, unit, nodes, animations, .. } = contents;
-        Self { warnings, notes, unit, nodes, animations, ..summary }
+        let Contents { warnings, notes, unit, nodes, groups, animations, .. } = contents;
+        Self { warnings, notes, unit, nodes, groups, animations, ..summary }
     }
 
     fn count(&mut self, model: &ModelData) {

@@ -29,6 +29,14 @@ pub(crate) fn join<A: Send, B: Send>(
     (first(), second())
 }
 
+/// Runs `work` once on each thread, or on `most` of them. The others help with its own loops.
+pub(crate) fn on_each(most: usize, work: impl Fn() + Sync) {
+    #[cfg(feature = "parallel")]
+    rayon::broadcast(|thread| (thread.index() < most).then(&work));
+    #[cfg(not(feature = "parallel"))]
+    (most > 0).then(work);
+}
+
 pub(crate) fn count() -> usize {
     #[cfg(feature = "parallel")]
     return rayon::current_num_threads();

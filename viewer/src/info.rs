@@ -31,6 +31,7 @@ struct Description {
     nodes: Vec<Named>,
     cameras: Vec<Named>,
     animations: Vec<Animation>,
+    groups: Vec<Named>,
 }
 
 #[derive(Serialize)]
@@ -130,6 +131,7 @@ impl Description {
             nodes: named(&summary.nodes),
             cameras: named(&summary.cameras),
             animations: animations.collect(),
+            groups: named(&summary.groups),
         }
     }
 
@@ -166,6 +168,9 @@ impl Description {
         }
         if !self.nodes.is_empty() {
             writeln!(text, "nodes      {}", self.nodes.len())?;
+        }
+        if !self.groups.is_empty() {
+            writeln!(text, "groups     {}", self.groups.len())?;
         }
         for (number, Named { name }) in self.cameras.iter().enumerate() {
             writeln!(text, "{}", format!("camera     {number} {name}").trim_end())?;

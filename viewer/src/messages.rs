@@ -50,6 +50,12 @@ impl Failure {
     }
 }
 
+impl From<graver_scene::Error> for Failure {
+    fn from(error: graver_scene::Error) -> Self {
+        Self::new(error)
+    }
+}
+
 /// Escapes control characters, so that a file's name or text cannot steer a terminal.
 pub fn printable(text: impl Display) -> String {
     Name::from(text.to_string()).to_string()
@@ -109,6 +115,11 @@ impl Messages {
     pub fn lenient(&self) -> Self {
         let flags = MessageFlags { strict: false, ..self.flags };
         Self { flags, is_lenient: true, progress: self.progress.clone() }
+    }
+
+    /// Whether a warning is a failure.
+    pub fn is_strict(&self) -> bool {
+        self.flags.strict
     }
 
     fn label(&self) -> &'static str {

@@ -49,7 +49,9 @@ fn mesh(file: graver_objparse::Mesh) -> Mesh {
         file.sections.iter().for_each(|it| smoothing_groups.resize(it.faces.end, it.smoothing));
     }
     let is_named = file.sections.iter().any(|it| it.object.is_some() || it.group.is_some());
+    let indices: HashMap<_, _> = file.group_names.into_iter().zip(0..).collect();
     let groups = file.sections.into_iter().filter(|_| is_named).map(|section| Group {
+        index: indices[&(section.object.clone(), section.group.clone())],
         object: section.object,
         name: section.group,
         triangles: section.faces,

@@ -138,6 +138,7 @@ impl Build for Mesh {
             lines: primitives.lines,
             points: primitives.points,
             parts: Vec::new(),
+            group_names: section::group_names(&bound.sections),
             sections: bound.sections,
             position_count,
             materials: bound.materials,

@@ -8,7 +8,7 @@ mod weld;
 use std::ops::Range;
 use std::path::PathBuf;
 
-use crate::{Material, Section, Warning};
+use crate::{Material, Name, Section, Warning};
 
 /// An OBJ file as indexed triangles, with a range for each material.
 ///
@@ -59,6 +59,9 @@ pub struct Mesh {
     /// The finer runs within the parts. Smoothing groups are only reported here: they split no
     /// vertex, and no normal is computed.
     pub sections: Vec<Section>,
+    /// Each [object](Section::object) and [group](Section::group) that the sections have, once, in
+    /// the order of the file.
+    pub group_names: Vec<(Option<Name>, Option<Name>)>,
     /// How many `v` statements the file has.
     pub position_count: usize,
     /// The materials that `usemtl` names, in order of first use.

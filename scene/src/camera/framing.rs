@@ -3,11 +3,11 @@
 use std::f64::consts::TAU;
 use std::ops::Range;
 
-use graver_projection::{Angle, Camera, Intrinsics};
+use graver_projection::{Angle, Camera, Distortion, Intrinsics};
 use nalgebra::{Point3, Vector3};
 
 use crate::camera::view::viewport;
-use crate::{Axis, Error, ErrorKind, Object, Scene, View};
+use crate::{Axis, Error, Object, Scene, View};
 
 /// The share of the picture left clear at each side.
 const BORDER: f64 = 0.06;
@@ -48,6 +48,9 @@ pub struct Framing {
     zoom: Option<f64>,
     orthographic: Option<bool>,
     intrinsics: Option<([f64; 2], [f64; 2])>,
+    /// A scene file's lens. It follows the picture's size, and yields to any other that is set.
+    calibration: Option<Intrinsics<f64>>,
+    distortion: Option<Distortion<f64>>,
     extrinsics: Option<[[f64; 4]; 3]>,
     depth_range: Option<Range<f64>>,
     room_to_turn: bool,
@@ -89,6 +92,8 @@ impl Framing {
         /// Places the camera by the rows of OpenCV's `[R|t]`: from the world to x right, y down
         /// and z forward. It replaces the position, the focal point and the view's up.
         with_extrinsics(extrinsics: [[f64; 4]; 3]);
+        /// Bends the picture as a real lens does: see [`View::with_distortion`].
+        with_distortion(distortion: Distortion<f64>);
         /// Draws only what lies between these distances, rather than the whole scene.
         with_depth_range(depth_range: Range<f64>);
     }
@@ -104,6 +109,17 @@ impl Framing {
     #[must_use]
     pub fn with_intrinsics(self, focal_lengths: [f64; 2], principal_point: [f64; 2]) -> Self {
         Self { intrinsics: Some((focal_lengths, principal_point)), ..self }
+    }
+
+    #[cfg(feature = "file")]
+    pub(crate) fn with_calibration(self, lens: Intrinsics<f64>) -> Self {
+        Self {
+            calibration: Some(lens),
+            view_angle: None,
+            view_height: None,
+            orthographic: None,
+            ..self
+        }
     }
 
     /// Leaves room for the scene to turn right round its up axis: see [`View::turned`].
@@ -133,11 +149,36 @@ impl Framing {
     ///
     /// It is an error if the scene has nothing to draw, or if the settings make no camera.
     pub fn view(&self, scene: &Scene, size: [u32; 2]) -> Result<View, Error> {
-        if scene.is_empty() {
-            let cause = "there is nothing to draw: no line, point or face with any area";
-            return Err(Error::new(ErrorKind::Empty, cause));
+        scene.check_drawable()?;
+        let view = self.finish(self.place(scene, size)?, size)?;
+        match self.depth_range.clone() {
+            Some(range) => view.with_depth_range(range),
+            None => Ok(view),
         }
-        let mut camera = self.place(scene, size)?;
+    }
+
+    /// A sphere round all that is framed, about the focal point.
+    pub(super) fn bounding_sphere(&self, scene: &Scene) -> (Point3<f64>, f64) {
+        let center = self.focal_point.unwrap_or_else(|| scene.center());
+        let squared =
+            framed_points(scene).map(|it| (it - center).norm_squared()).fold(0.0, f64::max);
+        (center, if squared > 0.0 { squared.sqrt() } else { 1.0 })
+    }
+
+    /// Frames a sphere from a direction, through this lens.
+    pub(super) fn view_from(
+        &self,
+        direction: Vector3<f64>,
+        (center, radius): (Point3<f64>, f64),
+        size: [u32; 2],
+    ) -> Result<View, Error> {
+        let camera =
+            self.with_lens(Camera::looking_from(direction, self.up.vector())?, size, false)?;
+        self.finish(camera.frame_sphere(center, radius, self.border(&camera, size)?)?, size)
+    }
+
+    /// Applies all that comes after the camera is placed.
+    fn finish(&self, mut camera: Camera<f64>, size: [u32; 2]) -> Result<View, Error> {
         if let Some(height) = self.view_height.filter(|_| camera.is_orthographic()) {
             camera = camera.with_orthographic(height)?;
         }
@@ -145,10 +186,27 @@ impl Framing {
             camera = zoomed(camera, zoom)?;
         }
         let view = View::new(camera, size)?.with_up(self.up);
-        match self.depth_range.clone() {
-            Some(range) => view.with_depth_range(range),
+        match self.distortion {
+            Some(distortion) => view.with_distortion(distortion),
             None => Ok(view),
         }
+    }
+
+    /// The share of a pinhole's picture to leave clear. A lens that magnifies its edges needs more.
+    fn border(&self, camera: &Camera<f64>, size: [u32; 2]) -> Result<f64, Error> {
+        let Some((distortion, lens)) = self.distortion.zip(camera.intrinsics(viewport(size)?))
+        else {
+            return Ok(BORDER);
+        };
+        let [x, y] =
+            [0, 1].map(|axis| (0.5 - BORDER) * f64::from(size[axis]) / lens.focal_lengths()[axis]);
+        let kept = |[x, y]: [f64; 2]| {
+            let seen = distortion.undistort([x, y]).map(|it| it.coords.norm());
+            seen.unwrap_or(distortion.max_angle().radians().tan()) / x.hypot(y)
+        };
+        Ok(0.5
+            - (0.5 - BORDER)
+                * [[x, 0.0], [0.0, y], [x, y]].map(kept).into_iter().fold(1.0, f64::min))
     }
 
     fn upward(&self) -> Vector3<f64> {
@@ -166,13 +224,11 @@ impl Framing {
     /// The camera before its zoom.
     fn place(&self, scene: &Scene, size: [u32; 2]) -> Result<Camera<f64>, Error> {
         let is_flat = scene.objects.is_empty();
-        let center = scene.bounds().map_or_else(Point3::origin, |bounds| bounds.center());
+        let center = scene.center();
         let target = self.focal_point.unwrap_or(center);
         let with_lens = |camera| self.with_lens(self.orbited(camera)?, size, is_flat);
         if let Some(rows) = self.extrinsics {
-            let camera = Camera::from_extrinsics(rows)?;
-            let distance = (center - camera.eye()).dot(&camera.forward());
-            return with_lens(camera.with_target_distance(distance).unwrap_or(camera));
+            return with_lens(level_with(Camera::from_extrinsics(rows)?, center));
         }
         if let Some(position) = self.position {
             return with_lens(Camera::look_at(position, target, self.upward())?);
@@ -184,25 +240,22 @@ impl Framing {
         let direction = if is_flat { Vector3::z() } else { level + up * ABOVE.to_radians().tan() };
         let direction = self.direction.unwrap_or(direction);
         let camera = with_lens(Camera::looking_from(direction, self.upward())?)?;
+        let border = self.border(&camera, size)?;
         if scene.bounds().is_none_or(|bounds| bounds.size() == Vector3::zeros()) {
             // A lone point or plane has no size to go by.
-            return Ok(camera.frame_sphere(target, 1.0, BORDER)?);
+            return Ok(camera.frame_sphere(target, 1.0, border)?);
         }
-        let bounded = scene.objects.iter().filter(|object| object.shape.bounds().is_some());
-        let points = bounded.flat_map(|object| {
-            object.shape.tessellation(0.0).into_points(&object.world_from_local)
-        });
-        let points = points.chain(scene.sprite_corners());
+        let points = framed_points(scene);
         Ok(if self.room_to_turn && !is_flat {
             camera.frame_points_around(
                 target,
                 solid_of_revolution(points, target, self.up),
-                BORDER,
+                border,
             )?
         } else if self.focal_point.is_some() {
-            camera.frame_points_around(target, points, BORDER)?
+            camera.frame_points_around(target, points, border)?
         } else {
-            camera.frame_points(points, BORDER)?
+            camera.frame_points(points, border)?
         })
     }
 
@@ -217,11 +270,32 @@ impl Framing {
             let intrinsics = Intrinsics::from_opencv(focal_lengths, principal_point, viewport)?;
             return Ok(camera.with_intrinsics(&intrinsics)?);
         }
+        let is_replaced = self.view_angle.is_some()
+            || self.view_height.is_some()
+            || self.orthographic == Some(true);
+        if let Some(lens) = self.calibration.filter(|_| !is_replaced) {
+            return Ok(camera.with_intrinsics(&lens)?.with_aspect(viewport.aspect())?);
+        }
         let angle = self.view_angle.unwrap_or(Angle::from_degrees(30.0));
         let camera = camera.with_perspective(angle)?.with_aspect(viewport.aspect())?;
-        let orthographic = self.orthographic.unwrap_or(is_flat || self.view_height.is_some());
+        let orthographic = self
+            .orthographic
+            .unwrap_or((is_flat && self.distortion.is_none()) || self.view_height.is_some());
         Ok(if orthographic { camera.to_orthographic() } else { camera })
     }
+}
+
+/// Slides the target to where it is level with `center`, if that lies ahead.
+pub(crate) fn level_with(camera: Camera<f64>, center: Point3<f64>) -> Camera<f64> {
+    camera.with_target_distance((center - camera.eye()).dot(&camera.forward())).unwrap_or(camera)
+}
+
+/// The vertices of all but planes.
+fn framed_points(scene: &Scene) -> impl Iterator<Item = Point3<f64>> + Clone {
+    let bounded = scene.objects.iter().filter(|object| object.shape.bounds().is_some());
+    let points = bounded
+        .flat_map(|object| object.shape.tessellation(0.0).into_points(&object.world_from_local));
+    points.chain(scene.sprite_corners())
 }
 
 fn zoomed(camera: Camera<f64>, zoom: f64) -> Result<Camera<f64>, Error> {

@@ -2,7 +2,11 @@
 
 pub mod axis;
 pub mod framing;
+mod lens;
 pub mod rays;
 pub mod side;
 pub mod transform;
+#[cfg(feature = "cameras")]
+mod transforms_json;
 pub mod view;
+pub mod views;

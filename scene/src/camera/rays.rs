@@ -1,8 +1,10 @@
 //! The rays through a picture's pixels, in view space.
 
-use graver_projection::{Camera, Viewport};
+use graver_projection::{Camera, Distortion, Viewport};
 use graver_raster::{Float, Float2, Float3};
 use nalgebra::{Matrix4, Vector3};
+
+use super::lens::Lens;
 
 /// Every direction has z = −1, so a ray's `t` is distance along the view axis.
 #[derive(Clone)]
@@ -10,6 +12,8 @@ pub(crate) struct CameraRays {
     /// At the picture's top left corner, then the changes for a pixel right and a pixel down.
     origin: [[f32; 3]; 3],
     direction: [[f32; 3]; 3],
+    /// With one, `direction` gives distorted points, and a ray is what the lens shows there.
+    lens: Option<Lens>,
     pub is_parallel: bool,
     /// How far from the eye a ray may start, which is 0 with perspective.
     pub breadth: f32,
@@ -20,6 +24,7 @@ pub(crate) struct CameraRays {
 impl CameraRays {
     pub fn new(
         camera: &Camera<f64>,
+        distortion: Option<&Distortion<f64>>,
         viewport: Viewport,
         view_from_rig: &Matrix4<f64>,
         unit: f64,
@@ -33,6 +38,7 @@ impl CameraRays {
         Self {
             origin: origin.map(in_view),
             direction: direction.map(|vector| in_view(vector * unit)),
+            lens: distortion.map(Lens::new),
             is_parallel: camera.is_orthographic(),
             breadth: in_view(rays.origin - camera.eye()).into_iter().map(f32::abs).sum(),
             spacing: 1.0,
@@ -50,29 +56,50 @@ impl CameraRays {
         Self { origin: crop(self.origin), direction: crop(self.direction), ..*self }
     }
 
-    /// The point of the picture at which `position` shows.
+    #[inline(always)]
+    pub fn is_distorted(&self) -> bool {
+        self.lens.is_some()
+    }
+
+    /// The same rays without their distortion.
+    pub fn pinhole(&self) -> Self {
+        Self { lens: None, ..*self }
+    }
+
+    /// The point of the picture at which `position` shows. It is NaN past a lens's fold.
     #[inline(always)]
     pub fn project(&self, position: Float3) -> Float2 {
-        let ([start, right, down], across) = if self.is_parallel {
-            (self.origin, position.xy())
-        } else {
-            (self.direction, position.xy() / (-position.z).max(f32::MIN_POSITIVE))
+        let ([start, right, down], across) = match &self.lens {
+            _ if self.is_parallel => (self.origin, position.xy()),
+            None => (self.direction, on_image_plane(position)),
+            Some(lens) => (self.direction, lens.distort(&on_image_plane(position))),
         };
         (across - Float2::splat([start[0], start[1]]))
             * Float2::splat([right[0].recip(), down[1].recip()])
     }
 
-    /// How x changes for a pixel to the right, and y for a pixel down, at the depth of `position`.
+    /// How x and y change for a pixel to the right and for a pixel down, at the depth of `position`.
     #[inline(always)]
-    pub fn pixel_size(&self, position: Float3) -> Float2 {
-        let size = |[_, right, down]: [[f32; 3]; 3]| Float2::splat([right[0], down[1]]);
-        size(self.origin) - size(self.direction) * position.z
+    pub fn pixel_steps(&self, position: Float3) -> [Float2; 2] {
+        let size = |[_, right, down]: [[f32; 3]; 3]| [right[0], down[1]];
+        if let Some(lens) = &self.lens {
+            let [right, down] = lens.steps(&on_image_plane(position), size(self.direction));
+            return [right * -position.z, down * -position.z];
+        }
+        let size =
+            Float2::splat(size(self.origin)) - Float2::splat(size(self.direction)) * position.z;
+        [Float2::new(size.x, 0.0), Float2::new(0.0, size.y)]
     }
 
-    /// Returns the origins and directions of the rays through points of the picture.
+    /// Returns the origins and directions of the rays through points of the picture. Where a lens
+    /// shows nothing, a direction's x and y are NaN.
     #[inline(always)]
     pub fn through(&self, x: Float, y: Float) -> [Float3; 2] {
-        [along(&self.origin, x, y), along(&self.direction, x, y)]
+        let mut direction = along(&self.direction, x, y);
+        if let Some(lens) = &self.lens {
+            direction = lens.undistort(&direction.xy()).extend(direction.z);
+        }
+        [along(&self.origin, x, y), direction]
     }
 
     #[inline(always)]
@@ -86,17 +113,15 @@ impl CameraRays {
     pub fn steps(&self, position: Float3, normal: Float3) -> [Float3; 2] {
         let ray = if self.is_parallel { Float3::splat([0.0, 0.0, -1.0]) } else { position };
         let slide = ray / normal.dot(ray);
-        let right = self.step(1, position);
-        let down = self.step(2, position);
+        let [right, down] = self.pixel_steps(position);
+        let (right, down) = ((right * self.spacing).extend(0.0), (down * self.spacing).extend(0.0));
         [right - slide * normal.dot(right), down - slide * normal.dot(down)]
     }
+}
 
-    /// The step between neighbouring rays at the depth of `position`.
-    #[inline(always)]
-    fn step(&self, way: usize, position: Float3) -> Float3 {
-        (Float3::splat(self.origin[way]) - Float3::splat(self.direction[way]) * position.z)
-            * self.spacing
-    }
+#[inline(always)]
+fn on_image_plane(position: Float3) -> Float2 {
+    position.xy() / (-position.z).max(f32::MIN_POSITIVE)
 }
 
 #[inline(always)]

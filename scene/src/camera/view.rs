@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use graver_projection::{Angle, Camera, Convention, Viewport};
+use graver_projection::{Angle, Camera, Convention, Distortion, Viewport};
 use graver_raster::MAX_SIDE;
-use nalgebra::{Isometry3, Matrix4, Unit, UnitQuaternion, Vector3};
+use nalgebra::{Isometry3, Matrix4, Point2, Point3, Unit, UnitQuaternion, Vector3};
 
 use crate::{Axis, Error, Light};
 
@@ -21,6 +21,7 @@ use crate::{Axis, Error, Light};
 #[derive(Clone, Debug)]
 pub struct View {
     pub(crate) camera: Camera<f64>,
+    distortion: Option<Distortion<f64>>,
     pub(crate) viewport: Viewport,
     pub(crate) turn: Isometry3<f64>,
     pub(crate) up: Axis,
@@ -36,6 +37,7 @@ impl View {
         let camera = camera.with_aspect(viewport.aspect())?;
         Ok(Self {
             camera,
+            distortion: None,
             viewport,
             turn: Isometry3::identity(),
             up: Axis::PlusY,
@@ -47,6 +49,19 @@ impl View {
     pub fn with_camera(self, camera: Camera<f64>, size: [u32; 2]) -> Result<Self, Error> {
         let Self { camera, viewport, .. } = Self::new(camera, size)?;
         Ok(Self { camera, viewport, ..self })
+    }
+
+    /// Bends the picture and the passes as a real lens does. Such a view is drawn by casting rays.
+    /// Where the lens shows nothing, as outside a fisheye's circle, there is only the background.
+    ///
+    /// It is an error if the camera is orthographic.
+    pub fn with_distortion(self, distortion: Distortion<f64>) -> Result<Self, Error> {
+        if self.camera.is_orthographic() {
+            return Err(Error::invalid("an orthographic camera cannot have lens distortion"));
+        }
+        let bends =
+            distortion.is_fisheye() || distortion.coefficients().iter().any(|&it| it != 0.0);
+        Ok(Self { distortion: bends.then_some(distortion), ..self })
     }
 
     /// Sets which way is up for an environment and for the ground. It does not move the camera.
@@ -85,6 +100,11 @@ impl View {
         &self.camera
     }
 
+    /// Returns the lens's distortion, unless it bends nothing or the camera is orthographic.
+    pub fn distortion(&self) -> Option<&Distortion<f64>> {
+        self.distortion.as_ref().filter(|_| !self.camera.is_orthographic())
+    }
+
     /// Returns the width and height in pixels.
     pub fn size(&self) -> [u32; 2] {
         [self.viewport.width(), self.viewport.height()]
@@ -93,6 +113,17 @@ impl View {
     /// Returns how the scene is moved.
     pub fn turn(&self) -> Isometry3<f64> {
         self.turn
+    }
+
+    /// The point of the picture at which a point of the scene shows, if it lies before the eye.
+    pub(crate) fn project(&self, point: Point3<f64>) -> Option<Point2<f64>> {
+        let point = self.turn * point;
+        let Some((distortion, lens)) = self.distortion().zip(self.camera.intrinsics(self.viewport))
+        else {
+            return Some(self.camera.screen(self.viewport, Convention::WGPU).project(point)?.xy());
+        };
+        let seen = self.camera_from_rig().transform_point(&point);
+        Some(distortion.project(&lens, [seen.x, -seen.y, -seen.z])?.map(|at| at + 0.5))
     }
 
     /// The rig is the space in which the camera and the lights stand while the scene turns.

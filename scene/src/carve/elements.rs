@@ -73,7 +73,7 @@ fn group_cut_faces(carving: &Carving, cut: Range<usize>, carved: &mut Mesh) {
         carved.triangles.extend(run.iter().map(|&(_, triangle)| triangle));
         let owner = &carved.groups[run[0].0];
         (group.object, group.name) = (owner.object.clone(), owner.name.clone());
-        group.triangles = start..carved.triangles.len();
+        (group.index, group.triangles) = (owner.index, start..carved.triangles.len());
         carved.groups.push(group);
     }
 }

@@ -42,6 +42,8 @@ pub enum Encoding {
     /// OpenEXR, with linear 32-bit floats. It needs the `exr` feature. A [`LinearPicture`] keeps
     /// the light that is too bright for a [`Picture`].
     Exr,
+    /// Animated PNG, as an [`Animation`] writes it. A picture is its one frame.
+    Apng,
 }
 
 impl Encoding {
@@ -58,6 +60,7 @@ impl Encoding {
             "gif" => Self::Gif,
             "npy" => Self::Npy,
             "exr" => Self::Exr,
+            "apng" => Self::Apng,
             _ => return None,
         })
     }
@@ -69,7 +72,7 @@ impl Encoding {
             Self::Png => 1,
             Self::Jpeg => 3,
             Self::Tga => 4,
-            Self::Gif => 6,
+            Self::Gif | Self::Apng => 6,
             Self::WebP | Self::Tiff => 8,
             Self::Exr => 48,
         }
@@ -99,9 +102,22 @@ impl Picture {
         self.write(writer, Encoding::Png)
     }
 
+    /// Writes the picture as a JPEG, over white, at a quality that is kept from 1 to 100.
+    pub fn write_jpeg(&self, mut writer: impl Write, quality: u8) -> io::Result<()> {
+        let (size, texels) = (self.size(), self.pixels().as_chunks().0);
+        let mut rgb: Vec<[u8; 3]> = memory::zeroed(size, 1).map_err(Error::into_io)?;
+        rgb.iter_mut().zip(texels).for_each(|(rgb, rgba)| *rgb = over_white(rgba));
+        with_own_errors(&mut writer, |out| {
+            JpegEncoder::new_with_quality(out, quality.clamp(1, 100))
+                .write_image(rgb.as_flattened(), size[0], size[1], ExtendedColorType::Rgb8)
+                .map_err(io::Error::other)
+        })
+    }
+
     /// Writes the picture to a file, in the [`Encoding`] that its extension tells.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        let cause = "the name must end in .png, .jpg, .webp, .bmp, .tga, .tiff, .gif, .exr or .npy";
+        let cause =
+            "the name must end in .png, .jpg, .webp, .bmp, .tga, .tiff, .gif, .apng, .exr or .npy";
         let path = path.as_ref();
         self.save_as(path, Encoding::of(path).ok_or_else(|| Error::invalid(cause).at(path))?)
     }
@@ -129,21 +145,14 @@ impl Picture {
                 CompressionType::Fast,
                 FilterType::Up,
             )),
-            Encoding::Jpeg => {
-                let mut rgb: Vec<[u8; 3]> = memory::zeroed(size, 1).map_err(Error::into_io)?;
-                rgb.iter_mut().zip(texels).for_each(|(rgb, rgba)| *rgb = over_white(rgba));
-                let encoder = JpegEncoder::new_with_quality(out, JPEG_QUALITY);
-                let rgb = rgb.as_flattened();
-                encoder
-                    .write_image(rgb, size[0], size[1], ExtendedColorType::Rgb8)
-                    .map_err(io::Error::other)
-            }
+            Encoding::Jpeg => self.write_jpeg(out, JPEG_QUALITY),
             Encoding::WebP => self.encode(WebPEncoder::new_lossless(out)),
             Encoding::Bmp => self.encode(BmpEncoder::new(&mut out)),
             // The encoder's runs cross rows, which the format forbids and Pillow refuses.
             Encoding::Tga => self.encode(TgaEncoder::new(out).disable_rle()),
             Encoding::Tiff => out.write_all(&self.to_tiff().map_err(io::Error::other)?),
             Encoding::Gif => Animation::new(1).write_gif(out, |_| Ok(self.clone())),
+            Encoding::Apng => Animation::new(1).write_apng(out, |_| Ok(self.clone())),
             Encoding::Exr => LinearPicture::decoded(self).map_err(Error::into_io)?.write_exr(out),
             Encoding::Npy => {
                 let values = texels.iter().flat_map(over_white).map(|it| f32::from(it) / 255.0);

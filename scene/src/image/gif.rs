@@ -5,7 +5,6 @@ use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use color_quant::NeuQuant;
 
-use super::writer::with_own_errors;
 use crate::{Error, Picture, memory, threads};
 
 /// Two palette entries are set aside, so that the background is exact or see-through.
@@ -15,8 +14,8 @@ const LEARNED: usize = 254;
 /// The frames and the pixels of each from which the palette is learned.
 const SAMPLED_FRAMES: u32 = 4;
 const SAMPLED_PIXELS: usize = 20_000;
-/// One turn takes about this many hundredths of a second.
-const LOOP_TIME: u32 = 400;
+/// In hundredths of a second. Browsers slow down anything shorter.
+pub(super) const LEAST_DELAY: u32 = 2;
 
 struct Palette {
     background: [u8; 4],
@@ -25,60 +24,10 @@ struct Palette {
     known: Vec<AtomicU8>,
 }
 
-/// A loop of pictures of one size, drawn as they are written so that few are held at once.
-///
-/// ```
-/// use graver_scene::{Animation, Framing, Renderer, Scene, geometry::Aabb, projection::Angle};
-///
-/// let mut scene = Scene::default();
-/// scene.add(Aabb::cube([0.0; 3], 2.0)?);
-/// let view = Framing::default().with_room_to_turn(true).view(&scene, [64, 48])?;
-/// let (mut renderer, mut bytes) = (Renderer::default(), Vec::new());
-/// Animation::new(12).write_gif(&mut bytes, |frame| {
-///     let angle = Angle::from_degrees(30.0 * f64::from(frame));
-///     renderer.render(&scene, &view.clone().turned([0.0, 1.0, 0.0], angle))
-/// })?;
-/// assert!(bytes.starts_with(b"GIF89a"));
-/// # Ok::<(), graver_scene::Error>(())
-/// ```
-#[derive(Clone, Debug)]
-pub struct Animation {
-    frames: u32,
-}
-
-impl Animation {
-    /// Returns a loop of this many frames, which lasts about four seconds.
-    pub fn new(frames: u32) -> Self {
-        Self { frames }
-    }
-
-    /// Writes a GIF with one palette. `draw` is asked once for each frame, but not in order.
-    ///
-    /// It is an error if there are no frames, if they differ in size, or if `draw` fails.
-    pub fn write_gif(
-        &self,
-        mut writer: impl Write,
-        mut draw: impl FnMut(u32) -> Result<Picture, Error>,
-    ) -> io::Result<()> {
-        let refuse = |cause| Err(io::Error::new(io::ErrorKind::InvalidInput, cause));
-        if self.frames == 0 {
-            return refuse("an animation needs at least one frame").map(drop);
-        }
-        let mut first_size = None;
-        let mut checked = |frame| {
-            let picture = draw(frame).map_err(Error::into_io)?;
-            if *first_size.get_or_insert(picture.size()) != picture.size() {
-                return refuse("the frames of an animation must all have one size");
-            }
-            Ok(picture)
-        };
-        with_own_errors(&mut writer, |out| write(out, self.frames, &mut checked))
-    }
-}
-
-fn write(
+pub(super) fn write(
     out: &mut dyn Write,
     count: u32,
+    seconds: f64,
     mut draw: &mut dyn FnMut(u32) -> io::Result<Picture>,
 ) -> io::Result<()> {
     let stride = count.div_ceil(SAMPLED_FRAMES);
@@ -98,19 +47,21 @@ fn write(
     let encode = |picture: &Picture| {
         let mut frame =
             gif::Frame::from_indexed_pixels(width, height, palette.indices(picture), Some(CLEAR));
-        // Browsers slow down anything under two hundredths.
-        frame.delay = (LOOP_TIME / count).clamp(2, 50) as u16;
         frame.dispose = gif::DisposalMethod::Background;
         frame.make_lzw_pre_encoded();
         frame
     };
+    // Delays are whole hundredths, so they vary to keep the rate: 3, 4, 3 for 30 frames a second.
+    let start_of =
+        |frame: u32| ((100.0 * seconds).max(LEAST_DELAY.into()) * f64::from(frame)).round();
     let at_once = threads::count().min(8) as u32;
     for first in (0..count).step_by(at_once as usize) {
         let pictures =
             (first..count.min(first + at_once)).map(&mut draw).collect::<io::Result<Vec<_>>>()?;
         // Each frame is indexed, and then compressed.
         memory::check(pictures[0].size(), 2 * pictures.len()).map_err(Error::into_io)?;
-        for frame in threads::map(&pictures, encode) {
+        for (index, mut frame) in (first..).zip(threads::map(&pictures, encode)) {
+            frame.delay = (start_of(index + 1) - start_of(index)) as u16;
             encoder.write_lzw_pre_encoded_frame(&frame).map_err(io::Error::other)?;
         }
     }

@@ -1,12 +1,14 @@
 //! Pictures: the one decoder, and every format that we write.
 
+pub mod animation;
 pub mod decode;
 pub mod encode;
 #[cfg(feature = "exr")]
 mod exr;
-pub mod gif;
+mod gif;
 mod jpeg;
 pub mod linear;
 pub mod npy;
 pub mod picture;
+pub mod png;
 mod writer;

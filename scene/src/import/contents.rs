@@ -6,13 +6,16 @@ use graver_formats::{Animation, Name, Unit};
 use graver_raster::Samples;
 
 use super::cameras::PlacedCamera;
-use crate::{Framing, Scene, ToneMapping, Warning};
+use crate::{Framing, NamedFraming, Scene, ToneMapping, Warning};
+
+pub(super) const DEFAULT_SIZE: [u32; 2] = [1024, 768];
 
 /// A scene, and what its file says about the picture.
 #[derive(Default)]
 pub(crate) struct Contents {
     pub scene: Scene,
     pub framing: Framing,
+    pub framings: Vec<NamedFraming>,
     pub size: [u32; 2],
     pub rendering: Rendering,
     pub warnings: Vec<Warning>,
@@ -22,6 +25,7 @@ pub(crate) struct Contents {
     // What a lone model's file has, beyond what its objects know.
     pub materials: Vec<graver_objparse::Material>,
     pub nodes: Vec<Name>,
+    pub groups: Vec<Name>,
     pub animations: Vec<Animation>,
     pub unit: Option<Unit>,
 }
@@ -44,6 +48,6 @@ pub(crate) struct Rendering {
 
 impl From<Scene> for Contents {
     fn from(scene: Scene) -> Self {
-        Self { scene, size: [1024, 768], ..Self::default() }
+        Self { scene, size: DEFAULT_SIZE, ..Self::default() }
     }
 }

@@ -228,6 +228,18 @@ impl<'a> Importer<'a> {
         Ok(reader.named_files(name, input.model_format()?, input.open()?))
     }
 
+    /// Lists the names of a scene file's [several views](crate::Document::framings), without loading
+    /// any geometry. Other inputs have none, and are not read.
+    #[cfg(feature = "file")]
+    pub fn view_names<'i>(&self, input: impl Into<Input<'i>>) -> Result<Vec<String>, Error> {
+        let input = input.into();
+        if input.format()? != Format::Scene {
+            return Ok(Vec::new());
+        }
+        let name = input.name().to_owned();
+        file::view_names(&input.into_bytes()?, &name)
+    }
+
     pub(crate) fn contents(&self, input: Input<'_>, purpose: Purpose) -> Result<Contents, Error> {
         let name = input.name().to_owned();
         let mut loader = self.loader(purpose);

@@ -5,8 +5,8 @@ use nalgebra::{Matrix3, Matrix4};
 
 use super::cameras::PlacedCamera;
 use super::contents::Contents;
-use super::lights;
 use super::model::ModelLoader;
+use super::{groups, lights};
 use crate::{Environment, Error, Format, Model, Object, Scene, Warning};
 
 /// Vertices or triangles in all, once instances are counted. A small file can ask for far more
@@ -32,6 +32,7 @@ pub(super) fn contents(
     contents.notes = asset.notes.iter().map(Warning::from).collect();
     contents.cameras = PlacedCamera::all(&asset);
     contents.nodes = asset.nodes.iter().map(|node| node.name.clone()).collect();
+    contents.groups = groups::names(&asset);
     (contents.animations, contents.unit) = (asset.animations.clone(), asset.unit);
     if merged || asset.nodes.is_empty() {
         let model = loader.model(asset, format)?;
@@ -55,11 +56,13 @@ pub(super) fn contents(
     }
     let (models, source) = loader.models(asset, format)?;
     let models: Vec<Model> = models.into_iter().map(Model::from).collect();
-    for Instance { mesh, transform, .. } in instances {
+    for instance @ Instance { mesh, transform, .. } in instances {
         if let Some(transform) =
             invertible(transform.into()).filter(|_| models[mesh].0.bounds.is_some())
         {
-            contents.scene.add(Object::from(models[mesh].clone()).with_transform(transform)?);
+            let mut object = Object::from(models[mesh].clone()).with_transform(transform)?;
+            object.node_number = groups::node_number(&instance);
+            contents.scene.add(object);
         }
     }
     contents.warnings.extend(source.warnings);

@@ -2,6 +2,8 @@
 
 #[cfg(any(feature = "carve", feature = "file"))]
 mod artwork;
+#[cfg(feature = "cameras")]
+pub mod camera_file;
 mod cameras;
 mod choice;
 mod colors;
@@ -9,6 +11,7 @@ pub mod contents;
 mod environment;
 #[cfg(feature = "file")]
 mod file;
+mod groups;
 pub mod importer;
 pub mod input;
 mod lights;
@@ -17,5 +20,7 @@ mod materials;
 pub mod model;
 mod physical;
 mod strays;
+#[cfg(any(feature = "cameras", feature = "file"))]
+mod text;
 mod texture_cache;
 mod textures;

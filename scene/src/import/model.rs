@@ -6,7 +6,7 @@ use graver_formats::{Asset, ColorSpace, Reader, Resolver};
 use graver_geometry::{Aabb, CreaseAngle, Mesh, Smoothing};
 
 use super::texture_cache::TextureCache;
-use super::{colors, materials, strays};
+use super::{colors, groups, materials, strays};
 use crate::world::model::{ModelData, Part, Source, uv_bounds};
 use crate::{Error, Format, Material, Model, Warning};
 
@@ -52,9 +52,11 @@ impl<'a> ModelLoader<'a> {
 
     /// Makes one model of all that an asset's nodes place.
     pub fn model(&mut self, mut asset: Asset, format: Format) -> Result<Model, Error> {
+        let of_nodes = (!asset.nodes.is_empty()).then(|| groups::of_nodes(&asset));
         asset.meshes = vec![into_one_mesh(&mut asset)?];
         let (mut models, source) = self.models(asset, format)?;
         let mut model = models.remove(0);
+        model.groups = of_nodes.unwrap_or(model.groups);
         let Source { position_count, uv_bounds, .. } = model.source;
         model.source = Source { position_count, uv_bounds, ..source };
         Ok(model.into())
@@ -99,6 +101,7 @@ impl<'a> ModelLoader<'a> {
         if let Some(bounds) = bounds.as_mut().filter(|_| self.purpose == Purpose::Drawing) {
             strays::pull_in(&mut mesh, bounds);
         }
+        let groups = groups::of_mesh(&mesh);
         let parts = mesh.parts.into_iter().map(|part| Part {
             material: part.material.and_then(|index| materials[index].clone()),
             triangles: part.triangles,
@@ -126,6 +129,7 @@ impl<'a> ModelLoader<'a> {
             lines: mesh.lines,
             points: mesh.points,
             parts: parts.collect(),
+            groups,
             ..ModelData::default()
         };
         // An OBJ file's points keep their fixed size, on which users' pictures rely.

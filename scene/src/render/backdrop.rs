@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use graver_raster::{Float, Float2, Float4, Sampler, Texture, Wrap, vectorized};
+use graver_raster::{Float, Float2, Float3, Float4, Sampler, Texture, Wrap, vectorized};
 
 use super::frame::Frame;
 use crate::Color;
@@ -43,26 +43,27 @@ impl Frame<'_> {
             #[inline(always)]
             || {
                 let [origin, direction] = self.camera.through(x, y);
+                let is_seen = direction.x.is_finite();
+                let direction = is_seen.select(direction, Float3::splat([0.0, 0.0, -1.0]));
+                let color = Float4::splat(self.backdrop.color);
                 let share = match &self.backdrop.ground {
                     Some(ground) => ground.share_at(ground.camera.project(origin + direction)),
                     None => Float::splat(1.0),
                 };
                 if let Some(environment) = environment {
                     let alpha = 0.5
-                        * self.camera.pixel_size(direction).x
+                        * self.camera.pixel_steps(direction)[0].x
                         * f32::from(!self.camera.is_parallel);
-                    return self
-                        .film
-                        .record(&(environment.specular(&direction, &alpha) * share).extend(1.0));
+                    let light = (environment.specular(&direction, &alpha) * share).extend(1.0);
+                    return is_seen.select(self.film.record(&light), color);
                 }
-                let color = Float4::splat(self.backdrop.color);
                 let mut clear = share;
                 if self.backdrop.color[3] < 1.0 && self.film.is_for_screen {
                     // Browsers and editors blend sRGB values. This darkens their page as much as
                     // the shadow darkens an opaque background.
                     clear = share.powf(1.0 / 2.2);
                 }
-                (color.xyz() * share).extend(1.0 - (1.0 - color.w) * clear)
+                is_seen.select((color.xyz() * share).extend(1.0 - (1.0 - color.w) * clear), color)
             },
         )
     }

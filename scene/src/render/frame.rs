@@ -101,7 +101,13 @@ impl<'a> Frame<'a> {
             shorter_side: view.size()[0].min(view.size()[1]) as f32,
             rig_from_view,
             up: view.up,
-            camera: CameraRays::new(&camera, view.viewport, &view_from_rig, unit),
+            camera: CameraRays::new(
+                &camera,
+                view.distortion(),
+                view.viewport,
+                &view_from_rig,
+                unit,
+            ),
             size: view.size(),
             near: (camera.near() / unit) as f32,
             far: (camera.far() / unit) as f32,
@@ -170,6 +176,8 @@ impl<'a> Frame<'a> {
         let past_near = depth - Vector4::w() * (near - near.abs() * DEPTH_MARGIN);
         let before_far = Vector4::w() * (far + far.abs() * DEPTH_MARGIN) - depth;
         let planes = [wide + x, wide - x, tall + y, tall - y, past_near, before_far];
+        // A lens may see past the sides of the frustum.
+        let planes = if self.camera.is_distorted() { &planes[4..] } else { &planes };
         let is_outside = |bounds: &Aabb<f64>| {
             let (center, half) = (bounds.center().to_homogeneous(), bounds.size() * 0.5);
             planes.iter().any(|plane| plane.dot(&center) + plane.xyz().abs().dot(&half) < 0.0)

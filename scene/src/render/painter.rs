@@ -9,6 +9,7 @@ use super::cast::occlusion::{ground, surfaces};
 use super::film::pixel::{Film, Pixel};
 use super::frame::Frame;
 use super::options::{Method, Options};
+use super::pinhole::{Overlay, Pinhole};
 use super::raster::color::Job;
 use super::{cast, raster};
 use crate::prepare::materials::PreparedMaterial;
@@ -86,7 +87,7 @@ impl Painter<'_> {
         // A second layer of glass shows through the first, and the first picture through that.
         if frame.materials_in_view().filter(|it| it.is_transmissive()).nth(1).is_some() {
             frame.lighting.front_glass =
-                Some(raster::passes::front_glass(self.rasterizer, &frame)?.into());
+                Some(raster::passes::front_glass(self.rasterizer, &frame.undistorted())?.into());
             frame.lighting.behind = Some(behind.into());
             behind = self.picture(&frame, widest_blur / scale)?;
         }
@@ -107,10 +108,24 @@ impl Painter<'_> {
         pixels: &mut [P],
     ) -> Result<(), Error> {
         let casts_rays = self.options.method() == Method::Ray;
-        if casts_rays {
-            cast::color::draw(frame, self.options, pixels)?;
-        }
         let job = Job { samples: self.options.samples, edges, is_overlay: casts_rays };
+        if frame.camera.is_distorted() {
+            let overlay = self.overlay(frame, job)?;
+            return cast::color::draw(frame, self.options, overlay.as_ref(), pixels);
+        } else if casts_rays {
+            cast::color::draw(frame, self.options, None, pixels)?;
+        }
         raster::color::draw(self.rasterizer, frame, job, P::target(pixels, frame.size)?)
+    }
+
+    /// Draws a distorted frame's lines, points and sprites, if it has any.
+    fn overlay(&mut self, distorted: &Frame<'_>, job: Job) -> Result<Option<Overlay>, Error> {
+        if !job.has_lines(distorted) && distorted.scene.sprites.is_empty() {
+            return Ok(None);
+        }
+        let frame = distorted.undistorted();
+        let mut pixels: Vec<[f32; 4]> = memory::zeroed(frame.size, 1)?;
+        raster::color::draw(self.rasterizer, &frame, job, Pixel::target(&mut pixels, frame.size)?)?;
+        Ok(Some(Overlay { pinhole: Pinhole::of(&frame), pixels }))
     }
 }

@@ -1,7 +1,8 @@
 //! Parts of a picture, as frames of their own.
 
 use graver_geometry::Aabb;
-use nalgebra::{Matrix4, Point3, Vector3};
+use graver_raster::{Float2, LANES};
+use nalgebra::{Matrix4, Point3, Vector2, Vector3};
 
 use super::frame::Frame;
 use crate::prepare::materials::PreparedMaterial;
@@ -20,6 +21,29 @@ impl Region {
 
     pub fn grown(self, pixels: f32) -> Self {
         Self { min: self.min.map(|it| it - pixels), max: self.max.map(|it| it + pixels) }
+    }
+
+    /// Points in order round its edge, with the corners among them.
+    pub fn outline(&self) -> Float2 {
+        let at = |axis: usize, lane: usize| {
+            // Up along one side, level along the next, then down, and level again.
+            let place = 4.0 * (lane % LANES) as f32 / LANES as f32;
+            self.min[axis]
+                + (self.max[axis] - self.min[axis]) * place.min(3.0 - place).clamp(0.0, 1.0)
+        };
+        Float2::from_fn(|lane| [at(0, lane), at(1, lane + 3 * LANES / 4)])
+    }
+
+    /// A region round a smooth closed curve through `points`, if all are finite.
+    pub fn round(points: Float2) -> Option<Self> {
+        let point = |lane: usize| Vector2::from(points.lane(lane % LANES));
+        // The curve strays from a chord by far less than the chord's length.
+        let near = |lane: usize| {
+            let own = Self { min: points.lane(lane), max: points.lane(lane) };
+            own.grown(0.5 * (point(lane + 1) - point(lane)).norm())
+        };
+        let are_finite = (points.x + points.y).is_finite().all();
+        (0..LANES).map(near).reduce(Self::union).filter(|_| are_finite)
     }
 
     fn union(self, other: Self) -> Self {
@@ -53,7 +77,16 @@ impl Frame<'_> {
             let own = Region { min: pixel, max: pixel };
             region = Some(region.map_or(own, |all| all.union(own)));
         }
-        region.unwrap_or_else(|| self.whole())
+        region.and_then(|it| self.distorted(it)).unwrap_or_else(|| self.whole())
+    }
+
+    /// Where a lens shows a region of the pinhole's picture, if it shows all of it.
+    fn distorted(&self, region: Region) -> Option<Region> {
+        if !self.camera.is_distorted() {
+            return Some(region);
+        }
+        let Float2 { x, y } = region.outline();
+        Region::round(self.camera.project(self.camera.pinhole().through(x, y)[1]))
     }
 
     /// Where the surfaces that have `wanted` materials may show, if anywhere.
@@ -93,9 +126,11 @@ impl Frame<'_> {
         let side =
             |axis: usize| (ends[axis].saturating_sub(corner[axis]) as f32 / scale).ceil() as u32;
         let size = [0, 1].map(|axis| side(axis).next_multiple_of(unit));
-        if size.contains(&0) {
-            return None;
-        }
+        (!size.contains(&0)).then(|| self.reframed(corner.map(|it| it as f32), scale, size))
+    }
+
+    /// The frame whose corner lies at `corner` of this one, and whose pixels are `scale` times as wide.
+    pub(super) fn reframed(&self, corner: [f32; 2], scale: f32, size: [u32; 2]) -> Self {
         let [(zoom_x, shift_x), (zoom_y, shift_y)] = [0, 1].map(|axis| {
             let (whole, part) =
                 (f64::from(self.size[axis]), f64::from(size[axis]) * f64::from(scale));
@@ -105,7 +140,7 @@ impl Frame<'_> {
         let mut part = self.clone();
         part.clip_from_view =
             zoom.append_translation(&Vector3::new(shift_x, -shift_y, 0.0)) * self.clip_from_view;
-        (part.camera, part.size) = (self.camera.cropped(corner.map(|it| it as f32), scale), size);
-        Some(part)
+        (part.camera, part.size) = (self.camera.cropped(corner, scale), size);
+        part
     }
 }

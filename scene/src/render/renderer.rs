@@ -6,6 +6,7 @@ use super::film::pixel::Pixel;
 use super::frame::Frame;
 use super::options::{Method, Options};
 use super::painter::Painter;
+use super::pinhole::Pinhole;
 use super::raster::passes::Elements;
 use super::{cast, raster};
 use crate::color::bounded;
@@ -143,7 +144,7 @@ impl Renderer {
         self
     }
 
-    /// Returns the method in effect.
+    /// Returns the method in effect. A view that has [distortion](View::with_distortion) always casts rays.
     pub fn method(&self) -> Method {
         self.options.method()
     }
@@ -236,7 +237,7 @@ impl Renderer {
         wanted: &[Pass],
     ) -> Result<Passes, Error> {
         let frame = self.frame(scene, view)?;
-        let casts_rays = self.method() == Method::Ray;
+        let casts_rays = self.options_for(view).method() == Method::Ray;
         if casts_rays && frame.prepared.has_lines_or_points {
             return self.passes_of_both(&frame, wanted);
         }
@@ -249,6 +250,12 @@ impl Renderer {
         Ok(passes)
     }
 
+    /// Only rays can be bent by a lens.
+    fn options_for(&self, view: &View) -> Options {
+        let method = view.distortion().map_or(self.options.method, |_| Method::Ray);
+        Options { method, ..self.options }
+    }
+
     fn frame<'a>(&self, scene: &'a Scene, view: &View) -> Result<Frame<'a>, Error> {
         let filter = if self.options.pixelated { Filter::Nearest } else { Filter::default() };
         Ok(Frame { filter, point_size: self.options.point_size, ..Frame::new(scene, view)? })
@@ -258,10 +265,17 @@ impl Renderer {
     fn passes_of_both(&mut self, frame: &Frame<'_>, wanted: &[Pass]) -> Result<Passes, Error> {
         let with_depth = [wanted, &[Pass::Depth]].concat();
         let mut passes = Passes::blank(frame.size, &with_depth)?;
-        let mut lines = Passes::blank(frame.size, &with_depth)?;
+        let straight = frame.undistorted();
+        let mut lines = Passes::blank(straight.size, &with_depth)?;
         cast::passes::fill(frame, &mut passes)?;
-        raster::passes::fill(&mut self.rasterizer, frame, Elements::LinesAndPoints, &mut lines)?;
-        passes.keep_nearer(&lines);
+        raster::passes::fill(
+            &mut self.rasterizer,
+            &straight,
+            Elements::LinesAndPoints,
+            &mut lines,
+        )?;
+        Pinhole::of(&straight)
+            .for_each_pixel(frame, |pixel, source| passes.keep_nearer(pixel, &lines, source));
         if !wanted.contains(&Pass::Depth) {
             passes.depth = Vec::new();
         }
@@ -277,6 +291,7 @@ impl Renderer {
         // A buffer of the wrong size is refused before anything is drawn.
         P::target(pixels, view.size())?;
         let frame = self.frame(scene, view)?;
-        Painter { options: &self.options, rasterizer: &mut self.rasterizer }.paint(frame, pixels)
+        Painter { options: &self.options_for(view), rasterizer: &mut self.rasterizer }
+            .paint(frame, pixels)
     }
 }

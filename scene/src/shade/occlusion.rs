@@ -42,12 +42,12 @@ impl TangentPlane {
     /// `normal` has unit length.
     #[inline(always)]
     pub fn new(camera: &CameraRays, position: Float3, normal: Float3) -> Self {
-        let size = camera.pixel_size(position);
-        let per_length = size.x.abs().recip();
+        let [right, down] = camera.pixel_steps(position);
+        let per_length = right.x.abs().recip();
         let with_depth =
             if camera.is_parallel { -normal.z } else { normal.dot(position) / -position.z };
-        let slopes =
-            Float3::new(normal.x * size.x * per_length, normal.y * size.y * per_length, with_depth);
+        let across = Float2::new(normal.xy().dot(right), normal.xy().dot(down)) * per_length;
+        let slopes = across.extend(with_depth);
         Self { depth: -position.z, slopes, per_length }
     }
 

@@ -5,6 +5,7 @@ mod cloud;
 pub mod decal;
 pub mod derived;
 pub mod environment;
+mod groups;
 pub mod light;
 pub mod map;
 pub mod material;

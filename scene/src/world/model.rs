@@ -48,6 +48,8 @@ pub(crate) struct ModelData {
     pub patches: Vec<Patch>,
     /// In the order of their triangles, which they tile.
     pub parts: Vec<Part>,
+    /// Empty unless it has groups, or was merged from nodes.
+    pub groups: Vec<Group>,
     pub bounds: Option<Aabb>,
     pub source: Source,
     pub bvh: OnceLock<Bvh>,
@@ -62,6 +64,14 @@ pub(crate) struct Part {
     pub lines: Range<usize>,
     pub points: Range<usize>,
     pub edges: OnceLock<Vec<[u32; 2]>>,
+}
+
+/// A run of elements that are in one of an OBJ file's groups, or in one node. They tile a model.
+pub(crate) struct Group {
+    /// From 1.
+    pub number: u32,
+    /// Its triangles, lines and points.
+    pub elements: [Range<usize>; 3],
 }
 
 /// Points that lie together, and are drawn at one size.

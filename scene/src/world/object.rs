@@ -32,6 +32,8 @@ pub struct Object {
     pub(crate) world_from_local: Matrix4<f64>,
     pub(crate) material: Option<Arc<Material>>,
     pub(crate) decals: Vec<Arc<Decal>>,
+    /// In the pass of parts, unless its model has groups of its own.
+    pub(crate) node_number: u32,
     pub(crate) version: Version,
 }
 
@@ -58,8 +60,8 @@ macro_rules! from_shapes {
             fn from(source: $source) -> Self {
                 let (shape, origin) = Shape::$variant(source).with_origin_split();
                 let world_from_local = Matrix4::new_translation(&origin.coords);
-                let version = Version::new();
-                Self { shape, origin, world_from_local, material: None, decals: Vec::new(), version }
+                let (material, decals, version) = (None, Vec::new(), Version::new());
+                Self { shape, origin, world_from_local, material, decals, node_number: 1, version }
             }
         }
     )*};

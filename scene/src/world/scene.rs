@@ -7,7 +7,7 @@ use graver_raster::{Sprite, Texture};
 use nalgebra::Point3;
 
 use super::derived::Derived;
-use crate::{Color, Environment, Light, Material, Object};
+use crate::{Color, Environment, Error, ErrorKind, Light, Material, Object};
 
 /// Objects, sprites, lights and a background.
 ///
@@ -159,6 +159,16 @@ impl Scene {
     pub(crate) fn sprite_corners(&self) -> impl Iterator<Item = Point3<f64>> + Clone {
         let corners = self.sprites.iter().flat_map(Sprite::corners);
         corners.map(|[x, y]| Point3::new(x, y, 0.0).cast())
+    }
+
+    /// The middle of the bounds, or else zero.
+    pub(crate) fn center(&self) -> Point3<f64> {
+        self.bounds().map_or_else(Point3::origin, |bounds| bounds.center())
+    }
+
+    pub(crate) fn check_drawable(&self) -> Result<(), Error> {
+        let cause = "there is nothing to draw: no line, point or face with any area";
+        if self.is_empty() { Err(Error::new(ErrorKind::Empty, cause)) } else { Ok(()) }
     }
 
     /// Whether no view could show anything.

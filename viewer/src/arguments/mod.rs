@@ -1,22 +1,25 @@
 //! The commands and their flags. Scripts depend on these: add, and never rename.
 
 mod artwork;
+mod camera;
 mod given;
 mod light;
 mod picture;
+mod render;
 mod repeats;
 mod values;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum, ValueHint, value_parser};
-use graver_scene::{Axis, Pass};
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueHint, value_parser};
+use graver_scene::Axis;
 
 pub use artwork::ArtworkFlags;
 pub use given::Given;
 pub use light::Background;
 pub use picture::PictureFlags;
+pub use render::{PassName, Render};
 
 use crate::demos::Demo;
 use crate::messages::{Failure, MessageFlags};
@@ -28,6 +31,7 @@ Examples:
   graver model.obj                            open a window
   graver render model.obj                     write model.png
   graver render models -o 'thumbs/{model}.png' --resolution 256x256
+  graver render model.obj --views 100 -o 'set/{view}.png' --cameras-out set/transforms.json
   graver render mug.obj --text Ada --wrap cylinder
   graver carve tag.stl --text 'No. 042' --from auto --depth 0.6 -o 042.stl";
 
@@ -107,54 +111,6 @@ pub struct View {
     pub watch: bool,
     #[command(flatten)]
     pub picture: PictureFlags,
-}
-
-#[derive(Debug, Args)]
-pub struct Render {
-    /// .obj, .stl, .gltf, .glb, .ply, .3mf or .toml files, folders to search for models, or - for
-    /// OBJ on standard input
-    #[arg(value_name = "INPUT", required_unless_present = "demo", conflicts_with = "demo")]
-    pub inputs: Vec<PathBuf>,
-    /// Use a built-in demo as the input
-    #[arg(long, value_name = "NAME")]
-    pub demo: Option<Demo>,
-    /// A .png, .jpg, .webp, .bmp, .tga, .tiff, .gif, .exr or .npy file, a folder, or - for PNG on
-    /// standard output. {model}, {name}, {folder}, {frame} and {pass} are filled in
-    /// [default: {model}.png]
-    #[arg(long, short, value_name = "OUT")]
-    pub output: Option<PathBuf>,
-    /// Turn the model through N frames: to a .gif, or to a file each with {frame}
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=3600))]
-    pub turntable: Option<u32>,
-    /// What to write; repeat it for several [default: color]
-    #[arg(long = "pass", value_name = "PASS", value_delimiter = ',')]
-    pub passes: Vec<PassName>,
-    /// Skip inputs whose outputs all exist, to resume a batch
-    #[arg(long)]
-    pub skip_existing: bool,
-    #[command(flatten)]
-    pub picture: PictureFlags,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
-pub enum PassName {
-    #[value(alias = "colour")]
-    Color,
-    Depth,
-    Normal,
-    Mask,
-}
-
-impl PassName {
-    /// `None` for colour.
-    pub fn data_pass(self) -> Option<Pass> {
-        match self {
-            Self::Color => None,
-            Self::Depth => Some(Pass::Depth),
-            Self::Normal => Some(Pass::Normal),
-            Self::Mask => Some(Pass::Mask),
-        }
-    }
 }
 
 #[derive(Debug, Args)]

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use clap::{Args, ValueEnum};
 use graver_scene::formats::ColorSpace;
 use graver_scene::geometry::CreaseAngle;
-use graver_scene::projection::Angle;
 use graver_scene::raster::{Samples, Texture};
 use graver_scene::{Axis, Color, Document, Framing, Importer, Material, Method, Renderer, Scene};
 
 use super::artwork::ArtworkFlags;
+use super::camera::CameraFlags;
 use super::given::Given;
 use super::light::{Background, LightFlags};
 use super::values;
@@ -21,7 +21,7 @@ use crate::messages::Failure;
 pub struct PictureFlags {
     /// The picture's size in pixels [default: 1024x768, or the scene's]
     #[arg(long, value_name = "WxH", value_parser = values::resolution)]
-    resolution: Option<[u32; 2]>,
+    pub resolution: Option<[u32; 2]>,
     /// A CSS colour, transparent, or environment
     #[arg(long, value_name = "COLOR")]
     pub background: Option<Background>,
@@ -75,7 +75,7 @@ pub struct PictureFlags {
     #[command(flatten)]
     pub light: LightFlags,
     #[command(flatten)]
-    camera: CameraFlags,
+    pub camera: CameraFlags,
     #[command(flatten)]
     pub artwork: ArtworkFlags,
 }
@@ -92,46 +92,6 @@ enum ColorSpaceName {
     Srgb,
 }
 
-#[derive(Debug, Args)]
-#[command(next_help_heading = "Camera")]
-struct CameraFlags {
-    /// Start from one of a glTF file's own cameras, by its name or its number from 0
-    #[arg(long, value_name = "NAME|N")]
-    camera: Option<String>,
-    /// Where the eye is [default: a three-quarter view that frames the model]
-    #[arg(long, value_name = "X,Y,Z", value_parser = values::numbers::<3>, allow_hyphen_values = true)]
-    camera_position: Option<[f64; 3]>,
-    /// The point in the middle of the picture
-    #[arg(long, value_name = "X,Y,Z", value_parser = values::numbers::<3>, allow_hyphen_values = true)]
-    camera_focal_point: Option<[f64; 3]>,
-    /// The direction that is up in the picture
-    #[arg(long, value_name = "X,Y,Z", value_parser = values::direction, allow_hyphen_values = true)]
-    camera_view_up: Option<[f64; 3]>,
-    /// The vertical angle of view [default: 30]
-    #[arg(long, value_name = "DEGREES", value_parser = values::view_angle, allow_hyphen_values = true)]
-    camera_view_angle: Option<Angle<f64>>,
-    /// Then move the eye to the right, round the focal point
-    #[arg(long, value_name = "DEGREES", value_parser = values::angle, allow_hyphen_values = true)]
-    camera_azimuth_angle: Option<Angle<f64>>,
-    /// Then move the eye up, round the focal point
-    #[arg(long, value_name = "DEGREES", value_parser = values::angle, allow_hyphen_values = true)]
-    camera_elevation_angle: Option<Angle<f64>>,
-    /// Then magnify
-    #[arg(long, value_name = "FACTOR", value_parser = values::positive, allow_hyphen_values = true)]
-    camera_zoom_factor: Option<f64>,
-    /// Drop perspective
-    #[arg(long)]
-    camera_orthographic: bool,
-    /// OpenCV's camera matrix, in pixels with whole numbers at their centres
-    #[arg(long, value_name = "FX,FY,CX,CY", value_parser = values::intrinsics, allow_hyphen_values = true,
-        conflicts_with_all = ["camera_view_angle", "camera_orthographic", "camera_zoom_factor"])]
-    intrinsics: Option<[f64; 4]>,
-    /// OpenCV's [R|t] by rows, from the world to x right, y down, z forward
-    #[arg(long, value_name = "12 NUMBERS", value_parser = values::extrinsics, allow_hyphen_values = true,
-        conflicts_with_all = ["camera_position", "camera_focal_point", "camera_view_up"])]
-    extrinsics: Option<[[f64; 4]; 3]>,
-}
-
 impl PictureFlags {
     /// Refuses the contradictions that depend on flags' values.
     pub fn check(&self) -> Result<(), Failure> {
@@ -140,10 +100,10 @@ impl PictureFlags {
                 "--shadows and --occlusion cast rays; drop --renderer raster",
             ));
         }
-        let CameraFlags { camera_position, camera_focal_point, .. } = self.camera;
-        if camera_position.is_some() && camera_position == camera_focal_point {
-            return Err(Failure::usage("--camera-position and --camera-focal-point must differ"));
+        if self.renderer == Some(RendererName::Raster) && self.camera.distortion().is_some() {
+            return Err(Failure::usage("a lens's distortion needs rays; drop --renderer raster"));
         }
+        self.camera.check()?;
         self.artwork.check()
     }
 
@@ -185,30 +145,17 @@ impl PictureFlags {
             .given(material, Scene::with_default_material);
         document.renderer = (document.renderer)
             .with_unlit(self.unlit)
-            .given(method, Renderer::with_method)
+            .given(method.or(self.camera.distortion().map(|_| Method::Ray)), Renderer::with_method)
             .given(self.samples, Renderer::with_samples)
             .given(self.edges.then_some(true), Renderer::with_edges)
             .given(self.pixelated.then_some(true), Renderer::with_pixelated)
             .given(self.point_size.map(|it| it as f32), Renderer::with_point_size)
             .given(self.shadows.then_some(true), Renderer::with_shadows)
             .given(self.occlusion.then_some(true), Renderer::with_occlusion);
-        document.framing = self.camera.apply(document.framing).given(self.up, Framing::with_up);
+        let others = document.framings.iter_mut().map(|it| &mut it.framing);
+        for framing in others.chain([&mut document.framing]) {
+            *framing = self.camera.apply(framing.clone()).given(self.up, Framing::with_up);
+        }
         document
-    }
-}
-
-impl CameraFlags {
-    fn apply(&self, framing: Framing) -> Framing {
-        framing
-            .given(self.camera_position, Framing::with_position)
-            .given(self.camera_focal_point, Framing::with_focal_point)
-            .given(self.camera_view_up, Framing::with_view_up)
-            .given(self.camera_view_angle, Framing::with_view_angle)
-            .given(self.camera_azimuth_angle, Framing::with_azimuth)
-            .given(self.camera_elevation_angle, Framing::with_elevation)
-            .given(self.camera_zoom_factor, Framing::with_zoom)
-            .given(self.camera_orthographic.then_some(true), Framing::with_orthographic)
-            .given(self.intrinsics, |it, [fx, fy, cx, cy]| it.with_intrinsics([fx, fy], [cx, cy]))
-            .given(self.extrinsics, Framing::with_extrinsics)
     }
 }

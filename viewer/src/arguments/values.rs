@@ -1,9 +1,9 @@
 //! Reading flags' values. Each error says what would be right.
 
 use graver_scene::geometry::CreaseAngle;
-use graver_scene::projection::{Angle, Camera};
+use graver_scene::projection::{Angle, Camera, Distortion};
 use graver_scene::raster::{MAX_SIDE, Samples};
-use graver_scene::{Axis, Color, Side};
+use graver_scene::{Animation, Axis, Color, Side};
 
 pub fn number(text: &str) -> Result<f64, String> {
     let value = text.trim().parse().ok().filter(|&value: &f64| (value as f32).is_finite());
@@ -31,15 +31,24 @@ pub fn crease_angle(text: &str) -> Result<CreaseAngle, String> {
     CreaseAngle::from_degrees(number(text)? as f32).map_err(|error| error.to_string())
 }
 
+pub fn frame_rate(text: &str) -> Result<f64, String> {
+    let rate = number(text)?;
+    Animation::new(1).with_frame_rate(rate).map(|_| rate).map_err(|error| error.to_string())
+}
+
 /// Numbers with commas between them, or spaces, and perhaps in brackets as a script prints them.
-pub fn numbers<const N: usize>(text: &str) -> Result<[f64; N], String> {
+fn list(text: &str) -> Result<Vec<f64>, String> {
     let bare = text.replace(['[', ']', '(', ')'], " ");
     let words: Vec<_> = if bare.contains(',') {
         bare.split(',').collect()
     } else {
         bare.split_whitespace().collect()
     };
-    let values = words.into_iter().map(number).collect::<Result<Vec<_>, _>>()?;
+    words.into_iter().map(number).collect()
+}
+
+pub fn numbers<const N: usize>(text: &str) -> Result<[f64; N], String> {
+    let values = list(text)?;
     let count = values.len();
     values.try_into().map_err(|_| format!("give {N} numbers with commas between them, not {count}"))
 }
@@ -84,6 +93,20 @@ pub fn extrinsics(text: &str) -> Result<[[f64; 4]; 3], String> {
     let values: [f64; 12] = numbers(text)?;
     let rows = std::array::from_fn(|row| values.as_chunks().0[row]);
     Camera::from_extrinsics(rows).map(|_| rows).map_err(|error| error.to_string())
+}
+
+pub fn distortion(text: &str) -> Result<Distortion<f64>, String> {
+    Distortion::from_opencv(&list(text)?).map_err(|error| error.to_string())
+}
+
+pub fn fisheye(text: &str) -> Result<Distortion<f64>, String> {
+    Distortion::fisheye(numbers(text)?).map_err(|error| error.to_string())
+}
+
+pub fn elevations(text: &str) -> Result<[f64; 2], String> {
+    let angles =
+        Some(numbers(text)?).filter(|&[low, high]: &[f64; 2]| [-90.0, low, high, 90.0].is_sorted());
+    angles.ok_or("the two must be in order, from -90 to 90 degrees".into())
 }
 
 #[derive(Clone, Debug)]

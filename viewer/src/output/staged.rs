@@ -46,6 +46,10 @@ impl Staged {
         Ok(file)
     }
 
+    pub fn append(&mut self, mut other: Self) {
+        self.0.append(&mut other.0);
+    }
+
     /// Gives every file its name. If one cannot have it, the files that were there are put back.
     pub fn commit(mut self) -> Result<(), Failure> {
         let (mut parts, count) = (Parts::lock(), self.0.len());

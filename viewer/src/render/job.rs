@@ -1,21 +1,24 @@
 //! Rendering one input to its outputs.
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use graver_scene::projection::Angle;
-use graver_scene::{
-    Animation, Color, Document, Encoding, Error, LinearPicture, Pass, Passes, Picture, View,
-};
+use graver_scene::{Animation, Document, Encoding, Error, Renderer, View, Views};
 use indicatif::ProgressBar;
 
-use super::names::Names;
+use super::cameras::Cameras;
+use super::drawn::{Drawn, Shot, depth_scale};
+use super::findings::Findings;
+use super::names::Output;
+use super::task::Task;
 use crate::arguments::{PassName, Render};
 use crate::loader::Loader;
 use crate::messages::{Failure, Messages};
 use crate::output::{self, FileSet, Staged};
 use crate::overrides::Overrides;
-use crate::source::Source;
+
+/// How many of an input's views are searched for its artwork.
+const VIEWS_SEARCHED: usize = 12;
 
 /// What is the same for every input of a batch.
 #[derive(Clone, Copy)]
@@ -23,206 +26,185 @@ pub struct Job<'a> {
     pub render: &'a Render,
     pub loader: &'a Loader<'a>,
     pub messages: &'a Messages,
-    pub names: &'a Names,
+    pub cameras: &'a Cameras,
     pub overrides: &'a Overrides<'a>,
     /// What the rest of the batch reads, and the textures beside it.
     pub inputs: &'a FileSet,
     pub progress: &'a ProgressBar,
 }
 
-/// How many of a turntable's frames are searched for its artwork.
-const FRAMES_SEARCHED: u32 = 12;
-
-/// One input, ready to draw from each angle. A still is a turntable of one frame.
-struct Turntable {
+/// One input, ready to draw from each view.
+struct Loaded<'a> {
+    job: Job<'a>,
+    task: &'a Task<'a>,
     document: Document,
-    view: View,
-    frames: u32,
-    encoding: Encoding,
+    views: Views,
+    findings: Mutex<Findings>,
+    /// The files that wait for the last view.
+    files: Mutex<Staged>,
 }
 
-/// One pass of one frame.
-enum Drawn<'a> {
-    Color(Picture),
-    Light(LinearPicture),
-    Data(&'a Passes, Pass),
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl Job<'_> {
-    pub fn run(&self, source: &Source) -> Result<(), Failure> {
-        let (names, mut turntable, mut files) = (self.names, self.load(source)?, Staged::default());
-        if names.is_animation() {
-            let write = |&pass| self.write_animation(source, &mut turntable, pass, &mut files);
-            names.passes.iter().try_for_each(write)?;
-        } else {
-            (0..names.frames).try_for_each(|frame| {
-                self.write_frame(source, &mut turntable, frame, &mut files)
-            })?;
+impl<'a> Job<'a> {
+    /// Returns all of the input's views, those of other shards too.
+    pub fn run(self, task: &'a Task<'a>) -> Result<Views, Failure> {
+        let loaded = self.load(task)?;
+        let (animations, stills): (Vec<_>, Vec<_>) =
+            task.names.outputs.iter().partition(|it| it.is_animation());
+        if !task.share.is_empty() {
+            animations.iter().try_for_each(|output| loaded.write_animation(output))?;
         }
-        files.commit()
+        let pending = task
+            .pending(self.render.skip_existing.then_some(self.inputs))
+            .filter(|_| !stills.is_empty());
+        let Document { renderer, scene, .. } = &loaded.document;
+        renderer.for_each_view(scene, &loaded.views, pending, |renderer, index, view| {
+            loaded.write_view(renderer, index, view, &stills)
+        })?;
+
+        loaded.warn()?;
+        let note = lock(&loaded.findings).note(scene, &loaded.views, depth_scale(self.render))?;
+        self.messages
+            .note_each(|| note.map(|note| format!("{}: {note}", task.source.name().display())));
+        std::mem::take(&mut *lock(&loaded.files)).commit()?;
+        Ok(loaded.views)
     }
 
-    fn load(&self, source: &Source) -> Result<Turntable, Failure> {
+    fn load(self, task: &'a Task<'a>) -> Result<Loaded<'a>, Failure> {
+        let source = &task.source;
         let failure = |error| Failure::loading(source.name(), &error);
         let document = self.loader.document(source).map_err(failure)?;
-        let document = self.overrides.apply(source, document, self.messages)?;
+        let mut document = self.overrides.apply(source, document, self.messages)?;
         let own: FileSet = document.files.iter().map(AsRef::as_ref).chain(source.path()).collect();
-        for path in self.names.all(source) {
+        for path in task.paths().chain(task.cameras_path()) {
             own.protect(&path).and(self.inputs.protect(&path))?;
         }
-        let framing = document.framing.clone().with_room_to_turn(self.render.turntable.is_some());
-        let view = framing.view(&document.scene, document.size).map_err(failure)?;
-        let frames = self.names.frames;
-        let turntable = Turntable { document, view, frames, encoding: self.names.encoding };
-        let searched = (0..frames).step_by(frames.div_ceil(FRAMES_SEARCHED) as usize);
-        let views: Vec<_> = searched.map(|frame| turntable.view_of(frame)).collect();
-        self.messages.note_all(source.name(), || turntable.document.scene.notes(&views))?;
-        Ok(turntable)
+        let views = self.cameras.views(&document).map_err(failure)?;
+        if views.len() != task.labels.count() {
+            return Err(Failure::in_file(
+                source.name(),
+                "its views changed while it was being read",
+            ));
+        }
+        if task.labels.are_separate() {
+            document = document.with_fixed_lights().map_err(failure)?;
+        }
+        self.messages.note_all(source.name(), || {
+            let searched = (0..views.len()).step_by(views.len().div_ceil(VIEWS_SEARCHED));
+            document
+                .scene
+                .notes(&searched.map(|index| views.get(index)).collect::<Result<Vec<_>, _>>()?)
+        })?;
+        Ok(Loaded {
+            job: self,
+            task,
+            document,
+            views,
+            findings: Mutex::default(),
+            files: Mutex::default(),
+        })
+    }
+}
+
+impl Loaded<'_> {
+    fn failure(&self, error: &Error) -> Failure {
+        Failure::loading(self.task.source.name(), error)
     }
 
-    /// Writes a file for each pass. The data passes are all drawn together.
-    fn write_frame(
+    fn write_view(
         &self,
-        source: &Source,
-        turntable: &mut Turntable,
-        frame: u32,
-        files: &mut Staged,
+        renderer: &mut Renderer,
+        index: usize,
+        view: &View,
+        outputs: &[&Output],
     ) -> Result<(), Failure> {
-        let names = self.names;
-        let mut passes = None;
-        for &pass in &names.passes {
-            let drawn = turntable.draw(frame, pass, &names.passes, &mut passes);
-            let drawn = drawn.map_err(|error| Failure::loading(source.name(), &error))?;
-            if frame == 0 && pass == names.passes[0] {
-                self.warn_if_blank(source.name(), &drawn, turntable)?;
-            }
-            self.write(files, names.path(source, frame, pass), |out| {
-                drawn.write(out, names.encoding)
-            })?;
-            self.progress.inc(1);
+        let (mut shot, mut files) =
+            (Shot::new(renderer, &self.document.scene, view, outputs), Staged::default());
+        for output in outputs {
+            let drawn = shot.draw(output).map_err(|error| self.failure(&error))?;
+            self.inspect(&drawn, output, index)?;
+            self.write(&mut files, output, index, |out| drawn.write(out, output, self.job.render))?;
+            self.job.progress.inc(1);
         }
+        if self.task.commits_each_view() {
+            return files.commit();
+        }
+        lock(&self.files).append(files);
         Ok(())
     }
 
-    fn write_animation(
-        &self,
-        source: &Source,
-        turntable: &mut Turntable,
-        pass: PassName,
-        files: &mut Staged,
-    ) -> Result<(), Failure> {
-        let failure = |error| Failure::loading(source.name(), &error);
-        let mut passes = None;
-        let first = turntable.draw(0, pass, &[pass], &mut passes).map_err(failure)?;
-        self.warn_if_blank(source.name(), &first, turntable)?;
-        let mut first = Some(first.into_picture().map_err(failure)?);
-        let draw = |frame| {
-            self.progress.inc(1);
+    fn write_animation(&self, output: &Output) -> Result<(), Failure> {
+        let (mut renderer, scene) = (self.document.renderer.clone(), &self.document.scene);
+        let first_view = self.views.get(0)?;
+        let mut shot = Shot::new(&mut renderer, scene, &first_view, &[output]);
+        let first = shot.draw(output).map_err(|error| self.failure(&error))?;
+        self.inspect(&first, output, 0)?;
+        let mut first = Some(first.into_picture().map_err(|error| self.failure(&error))?);
+        drop(shot);
+        let draw = |frame: u32| {
+            self.job.progress.inc(1);
             match first.take_if(|_| frame == 0) {
                 Some(picture) => Ok(picture),
-                None => turntable.draw(frame, pass, &[pass], &mut None)?.into_picture(),
+                None => {
+                    Shot::new(&mut renderer, scene, &self.views.get(frame as usize)?, &[output])
+                        .draw(output)?
+                        .into_picture()
+                }
             }
         };
-        let path = self.names.path(source, 0, pass);
-        self.write(files, path, |out| Animation::new(self.names.frames).write_gif(out, draw))
+        let animation = Animation::new(self.views.len() as u32);
+        let animation =
+            self.job.render.fps.into_iter().try_fold(animation, Animation::with_frame_rate)?;
+        let mut files = Staged::default();
+        self.write(&mut files, output, 0, |out| match output.encoding {
+            Encoding::Apng => animation.write_apng(out, draw),
+            _ => animation.write_gif(out, draw),
+        })?;
+        lock(&self.files).append(files);
+        Ok(())
     }
 
-    fn warn_if_blank(
-        &self,
-        name: &Path,
-        drawn: &Drawn<'_>,
-        turntable: &Turntable,
-    ) -> Result<(), Failure> {
-        if !drawn.is_blank(turntable.document.scene.background()) {
-            return Ok(());
+    /// Under `--strict`, the first fault stops the input before its view is written.
+    fn inspect(&self, drawn: &Drawn<'_>, output: &Output, index: usize) -> Result<(), Failure> {
+        // A flat model is rightly blank when a turntable shows its edge.
+        let is_watched = std::ptr::eq(output, &self.task.names.outputs[0])
+            && (index == 0 || self.task.labels.are_separate());
+        if is_watched && drawn.is_blank(self.document.scene.background()) {
+            lock(&self.findings).add_blank(index);
         }
-        let cause = turntable.document.scene.why_blank(&turntable.view);
-        let cause = cause.map_err(|error| Failure::loading(name, &error))?;
-        self.messages.warn(name, format!("nothing shows in the picture: {cause}"))
+        if let (Drawn::Data(passes, _), PassName::Depth16) = (drawn, output.pass) {
+            let depth = passes.greatest_depth();
+            lock(&self.findings).add_depth(depth);
+        }
+        if self.job.messages.is_strict() { self.warn() } else { Ok(()) }
     }
 
-    /// With no path, it writes to standard output.
+    fn warn(&self) -> Result<(), Failure> {
+        let (findings, scale) = (*lock(&self.findings), depth_scale(self.job.render));
+        let warnings =
+            findings.warnings(&self.document.scene, &self.views, &self.task.labels, scale);
+        let warnings = warnings.map_err(|error| self.failure(&error))?;
+        warnings.iter().try_for_each(|cause| self.job.messages.warn(self.task.source.name(), cause))
+    }
+
     fn write(
         &self,
         files: &mut Staged,
-        path: Option<PathBuf>,
+        output: &Output,
+        index: usize,
         fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<(), Failure> {
-        let Some(path) = path else {
+        let Some(path) = self.task.path(output, index) else {
             let mut bytes = Vec::new();
             fill(&mut bytes).map_err(Failure::new)?;
             return output::print(&bytes);
         };
-        if self.names.is_pattern() {
+        if output.template.is_pattern() {
             output::create_folder(output::folder_of(&path))?;
         }
         files.write(&path, fill)
-    }
-}
-
-impl Turntable {
-    fn view_of(&self, frame: u32) -> View {
-        let angle = Angle::from_degrees(360.0 * f64::from(frame) / f64::from(self.frames));
-        self.view.clone().turned(self.document.framing.up().vector(), angle)
-    }
-
-    /// `passes` keeps this frame's data passes between calls: all those that are `wanted`.
-    fn draw<'a>(
-        &mut self,
-        frame: u32,
-        pass: PassName,
-        wanted: &[PassName],
-        passes: &'a mut Option<Passes>,
-    ) -> Result<Drawn<'a>, Error> {
-        let view = self.view_of(frame);
-        let Document { scene, renderer, .. } = &mut self.document;
-        let Some(pass) = pass.data_pass() else {
-            return match self.encoding {
-                Encoding::Exr => renderer.linear_picture(scene, &view).map(Drawn::Light),
-                _ => renderer.render(scene, &view).map(Drawn::Color),
-            };
-        };
-        let wanted: Vec<_> = wanted.iter().filter_map(|name| name.data_pass()).collect();
-        let drawn = match passes.take() {
-            Some(drawn) => drawn,
-            None => renderer.selected_passes(scene, &view, &wanted)?,
-        };
-        Ok(Drawn::Data(passes.insert(drawn), pass))
-    }
-}
-
-impl Drawn<'_> {
-    fn is_blank(&self, background: Color) -> bool {
-        let pixels = match self {
-            Self::Color(picture) => picture.pixels().as_chunks::<4>().0,
-            Self::Light(picture) => {
-                let [red, green, blue, alpha] = background.to_linear();
-                return picture
-                    .pixels()
-                    .iter()
-                    .all(|it| *it == [red * alpha, green * alpha, blue * alpha, alpha]);
-            }
-            Self::Data(passes, _) => return passes.is_blank(),
-        };
-        let is_near = |(byte, wanted): (&u8, u8)| byte.abs_diff(wanted) <= 1;
-        let is_background =
-            pixels[0][3] == 0 || pixels[0].iter().zip(background.to_srgb8()).all(is_near);
-        is_background && pixels.iter().all(|pixel| *pixel == pixels[0])
-    }
-
-    fn into_picture(self) -> Result<Picture, Error> {
-        match self {
-            Self::Color(picture) => Ok(picture),
-            Self::Light(_) => unreachable!("an animation is never an EXR file"),
-            Self::Data(passes, pass) => passes.picture(pass),
-        }
-    }
-
-    fn write(&self, out: &mut dyn Write, encoding: Encoding) -> io::Result<()> {
-        match self {
-            Self::Color(picture) => picture.write(out, encoding),
-            Self::Light(picture) => picture.write_exr(out),
-            Self::Data(passes, pass) => passes.write(*pass, out, encoding),
-        }
     }
 }

@@ -1,11 +1,18 @@
 //! `graver render`: planning a batch, and running it.
 
+mod cameras;
+mod cameras_out;
+mod collisions;
+mod drawn;
+mod findings;
 mod job;
 mod names;
 mod protect;
 mod search;
+mod task;
+mod template;
 
-use std::collections::HashMap;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use crate::arguments::Render;
@@ -13,10 +20,11 @@ use crate::loader::Loader;
 use crate::messages::{Failure, Messages};
 use crate::output::FileSet;
 use crate::overrides::Overrides;
-use crate::source::Source;
+use cameras::Cameras;
 use job::Job;
 use names::Names;
 use search::Found;
+use task::Task;
 
 /// Models in flight at once. A second one keeps the threads busy while the first reads or writes;
 /// many more would only cost memory.
@@ -26,98 +34,108 @@ pub fn run(render: &Render, loader: &Loader<'_>) -> Result<(), Failure> {
     let messages = loader.messages;
     render.picture.check()?;
     let names = Names::new(render)?;
+    messages.note_each(|| names.notes(render));
+    let cameras = &Cameras::new(render, messages)?;
     let found = Found::new(render, loader);
-    let (mut sources, unreadable) =
-        (without_collisions(&found, &names, messages)?, &found.failures);
-    let total = sources.len() + unreadable.len();
-    unreadable.iter().for_each(|failure| messages.fail(failure));
-    let existing: Vec<_> =
-        sources.iter().flat_map(|it| names.all(it)).filter(|it| it.exists()).collect();
-    let mut inputs = FileSet::default();
-    // A name that the user has spelled out may replace any picture that this model does not use.
-    if !existing.is_empty() && (names.is_pattern() || render.skip_existing) {
-        inputs = protect::named_files(&found.sources, &existing, loader);
-        inputs.extend(render.picture.files());
-        if render.skip_existing {
-            protect::skip_finished(&mut sources, &names, &inputs);
-        }
-    }
-    let is_replacing = sources.iter().any(|source| names.all(source).any(|path| path.exists()));
-    if is_replacing && found.sources.len() > 1 {
-        // Only loading finds a library that an OBJ names far from its start.
-        let incidental = found.sources.iter().filter(|source| found.is_incidental(source));
-        let all = sources.iter().filter(|source| !found.is_incidental(source)).chain(incidental);
-        inputs.extend(all.flat_map(|source| protect::files_read(source, loader)));
-    }
+    let tasks =
+        found.sources.iter().map(|it| Task::new(it.clone(), cameras.labels(it, loader), &names));
+    let mut tasks = collisions::check(tasks.collect(), &found, messages)?;
+    let total = tasks.len() + found.failures.len();
+    found.failures.iter().for_each(|failure| messages.fail(failure));
+    task::share_out(&mut tasks, render.shard.unwrap_or_default());
+    let mut inputs = keep_unfinished(&mut tasks, render, &found, loader)?;
+    inputs.extend(cameras.files());
 
-    let overrides = Overrides::new(&render.picture, loader.importer())?;
-    let progress = messages.progress(sources.len() * names.steps());
-    let (overrides, inputs, lenient) = (&overrides, &inputs, &messages.lenient());
-    let job = Job { render, loader, messages, names: &names, overrides, inputs, progress };
-    let given_up = AtomicUsize::new(0);
-    let (next, failed) = (AtomicUsize::new(0), AtomicUsize::new(unreadable.len()));
+    let (overrides, inputs) = (&Overrides::new(&render.picture, loader.importer())?, &inputs);
+    let views: usize =
+        tasks.iter().map(|it| it.pending(render.skip_existing.then_some(inputs)).count()).sum();
+    let progress = messages.progress(views * names.outputs.len());
+    let job = Job { render, loader, messages, cameras, overrides, inputs, progress };
+    let (slots, lenient) =
+        (Vec::from_iter(tasks.iter().map(|task| (task, OnceLock::new()))), &messages.lenient());
+    let (next, failed) = (AtomicUsize::new(0), AtomicUsize::new(found.failures.len()));
     let work = || {
-        while let Some(source) = sources.get(next.fetch_add(1, Relaxed)) {
-            let (messages, count) = if found.is_incidental(source) {
-                (lenient, &given_up)
-            } else {
-                (messages, &failed)
-            };
-            if let Err(failure) = (Job { messages, ..job }).run(source) {
-                messages.fail(&failure);
-                count.fetch_add(1, Relaxed);
+        while let Some((task, result)) = slots.get(next.fetch_add(1, Relaxed)) {
+            let is_incidental = found.is_incidental(&task.source);
+            let messages = if is_incidental { lenient } else { messages };
+            match (Job { messages, ..job }).run(task) {
+                Ok(views) => _ = result.set(task.writes_cameras.then_some(views)),
+                Err(failure) => {
+                    messages.fail(&failure);
+                    failed.fetch_add(usize::from(!is_incidental), Relaxed);
+                }
             }
         }
     };
     std::thread::scope(|scope| {
-        for _ in 1..sources.len().min(rayon::current_num_threads()).min(MOST_AT_ONCE) {
+        for _ in 1..tasks.len().min(rayon::current_num_threads()).min(MOST_AT_ONCE) {
             scope.spawn(work);
         }
         work();
     });
     progress.finish_and_clear();
 
-    let rendered = sources.len() - given_up.into_inner();
-    match (failed.into_inner(), &sources[..]) {
-        (0, [source]) if rendered == 1 => names
-            .all(source)
-            .take(1)
-            .for_each(|it| messages.tell(format!("Wrote {}", it.display()))),
-        (0, _) => messages.tell(format!("Rendered {rendered} of {total} inputs")),
+    let done =
+        Vec::from_iter(slots.into_iter().filter_map(|(task, it)| Some((task, it.into_inner()?))));
+    cameras_out::write(&Vec::from_iter(
+        done.iter().filter_map(|(task, views)| Some((*task, views.clone()?))),
+    ))?;
+    match failed.into_inner() {
+        0 => tell_done(
+            done.iter().map(|it| it.0).filter(|it| !it.share.is_empty()).collect(),
+            total,
+            views,
+            messages,
+        ),
         _ if total == 1 => return Err(Failure::Reported),
-        (failed, _) => return Err(Failure::new(format!("{failed} of {total} inputs failed"))),
+        failed => return Err(Failure::new(format!("{failed} of {total} inputs failed"))),
     }
     Ok(())
 }
 
-/// Refuses two sources that would write one file, unless one is incidental and can be left out.
-fn without_collisions(
+/// Drops the tasks that have nothing to write, and returns the files that the rest may not replace.
+fn keep_unfinished(
+    tasks: &mut Vec<Task<'_>>,
+    render: &Render,
     found: &Found,
-    names: &Names,
-    messages: &Messages,
-) -> Result<Vec<Source>, Failure> {
-    let (mut writers, mut order) =
-        (HashMap::new(), Vec::from_iter(found.sources.iter().enumerate()));
-    order.sort_by_key(|(_, source)| found.is_incidental(source));
-    let mut is_kept = vec![true; order.len()];
-    for (index, source) in order {
-        let path = names.all(source).next().unwrap_or_else(|| "standard output".into());
-        let ignores_case = cfg!(any(windows, target_os = "macos"));
-        let key =
-            if ignores_case { path.to_string_lossy().to_lowercase().into() } else { path.clone() };
-        let &mut (first, other) = writers.entry(key).or_insert((index, source));
-        if first == index {
-            continue;
-        }
-        let (other, name, path) = (other.name().display(), source.name().display(), path.display());
-        let remedy = "tell them apart in -o with {model}, {name} or {folder}";
-        if !found.is_incidental(source) {
-            return Err(Failure::usage(format!(
-                "{other} and {name} would both write {path}; {remedy}"
-            )));
-        }
-        messages.note(format!("{name} is skipped, since {other} writes {path}; {remedy}"));
-        is_kept[index] = false;
+    loader: &Loader<'_>,
+) -> Result<FileSet, Failure> {
+    let (in_use, mut inputs) = (protect::folders_in_use(tasks), FileSet::default());
+    // A name that the user has spelled out may replace any picture that this model does not use.
+    if !in_use.is_empty() && (tasks[0].names.has_pattern() || render.skip_existing) {
+        inputs = protect::named_files(&found.sources, &in_use, loader);
+        inputs.extend(render.picture.files());
     }
-    Ok(found.sources.iter().zip(is_kept).filter(|it| it.1).map(|it| it.0.clone()).collect())
+    let is_finished =
+        |task: &Task<'_>| task.share.clone().all(|view| task.has_finished(view, &inputs));
+    cameras_out::choose(tasks, render.skip_existing.then_some(&is_finished))?;
+    for task in tasks.iter_mut().filter(|task| render.skip_existing && is_finished(task)) {
+        task.share = 0..0;
+    }
+    tasks.retain(|task| !task.share.is_empty() || task.writes_cameras);
+
+    if found.sources.len() > 1 && tasks.iter().flat_map(Task::paths).any(|path| path.exists()) {
+        // Only loading finds a library that an OBJ names far from its start.
+        let incidental = found.sources.iter().filter(|source| found.is_incidental(source));
+        let own =
+            tasks.iter().map(|task| &task.source).filter(|source| !found.is_incidental(source));
+        inputs.extend(own.chain(incidental).flat_map(|source| protect::files_read(source, loader)));
+    }
+    Ok(inputs)
+}
+
+fn tell_done(drawn: Vec<&Task<'_>>, inputs: usize, views: usize, messages: &Messages) {
+    match drawn[..] {
+        [task] if task.labels.are_separate() => {
+            messages.tell(format!(
+                "Rendered {views} of {} views of {}",
+                task.labels.count(),
+                task.source.name().display()
+            ));
+        }
+        [task] => {
+            task.paths().take(1).for_each(|it| messages.tell(format!("Wrote {}", it.display())))
+        }
+        _ => messages.tell(format!("Rendered {} of {inputs} inputs", drawn.len())),
+    }
 }

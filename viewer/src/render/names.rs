@@ -1,173 +1,165 @@
 //! Which files `graver render` writes, and in what format.
 
-use std::ffi::OsString;
 use std::io::IsTerminal;
-use std::path::{Component, PathBuf};
+use std::path::Path;
 
-use clap::ValueEnum;
 use graver_scene::Encoding;
 
+use super::template::{Piece, Template};
 use crate::arguments::{Background, PassName, Render};
 use crate::messages::Failure;
-use crate::source::Source;
 
-#[derive(Debug, PartialEq)]
-enum Piece {
-    Text(String),
-    Model,
-    Name,
-    Folder,
-    Frame,
-    Pass,
-}
+/// A GIF's frames last at least two hundredths of a second.
+const FASTEST_GIF: f64 = 50.0;
 
 #[derive(Debug)]
 pub struct Names {
-    /// Empty for standard output.
-    template: Vec<Piece>,
+    pub outputs: Vec<Output>,
+    pub cameras: Option<Template>,
+}
+
+#[derive(Debug)]
+pub struct Output {
+    pub pass: PassName,
+    pub template: Template,
     pub encoding: Encoding,
-    pub passes: Vec<PassName>,
-    pub frames: u32,
 }
 
 impl Names {
-    /// Refuses flags that name no format, or two outputs alike.
+    /// Refuses flags that name no format, or one that cannot hold what is asked for.
     pub fn new(render: &Render) -> Result<Self, Failure> {
-        let mut passes =
-            if render.passes.is_empty() { vec![PassName::Color] } else { render.passes.clone() };
+        let mut passes = render.passes.clone();
+        if passes.is_empty() && (render.output.is_some() || render.writes.is_empty()) {
+            passes.push(PassName::Color);
+        }
         passes.sort();
         passes.dedup();
-        let text = template_text(render, passes.len())?;
-        let (template, encoding) = if text == "-" {
-            (Vec::new(), Encoding::Png)
-        } else {
-            (parse(&text)?, encoding(&text)?)
-        };
-        let names = Self { template, encoding, passes, frames: render.turntable.unwrap_or(1) };
+        let is_one_of_several = passes.len() > 1;
+        let plain = passes
+            .iter()
+            .map(|&pass| Output::new(pass, render.output.as_deref(), is_one_of_several, render));
+        let written =
+            render.writes.iter().map(|(pass, name)| Output::new(*pass, Some(name), true, render));
+        let outputs: Vec<_> = plain.chain(written).collect::<Result<_, _>>()?;
+        if is_one_of_several && !outputs[0].template.has_pass() {
+            return Err(Failure::usage("several passes need {pass} in the output's name"));
+        }
+        outputs.iter().try_for_each(|output| output.check(render))?;
+        Ok(Self {
+            outputs,
+            cameras: render.many.cameras_out.as_deref().map(cameras_template).transpose()?,
+        })
+    }
 
+    pub fn has_pattern(&self) -> bool {
+        self.outputs.iter().any(|output| output.template.is_pattern())
+    }
+
+    pub fn has_animation(&self) -> bool {
+        self.outputs.iter().any(Output::is_animation)
+    }
+
+    /// Remarks on the flags that will have no effect, or less than was asked.
+    pub fn notes(&self, render: &Render) -> impl Iterator<Item = String> {
+        let writes = |encoding| self.outputs.iter().any(|it| it.encoding == encoding);
+        let has_depth16 = self.outputs.iter().any(|it| it.pass == PassName::Depth16);
+        let notes = [
+            (
+                render.fps.is_some() && !self.has_animation(),
+                "--fps is for a .gif or an .apng of all the frames, and none is written",
+            ),
+            (
+                render.fps > Some(FASTEST_GIF) && writes(Encoding::Gif),
+                "a GIF shows at most 50 frames a second; write .apng for more",
+            ),
+            (
+                render.quality.is_some() && !writes(Encoding::Jpeg),
+                "--quality is for JPEG, and none is written",
+            ),
+            (
+                render.depth_scale.is_some() && !has_depth16,
+                "--depth-scale is for the pass depth16, which is not written",
+            ),
+        ];
+        notes.into_iter().filter(|it| it.0).map(|it| it.1.to_owned())
+    }
+}
+
+impl Output {
+    /// With no `name`, or that of a folder, it takes the default one, which may name the pass.
+    fn new(
+        pass: PassName,
+        name: Option<&Path>,
+        names_pass: bool,
+        render: &Render,
+    ) -> Result<Self, Failure> {
+        let text = name.map(unicode).transpose()?.unwrap_or_default();
+        if text == "-" {
+            return Ok(Self { pass, template: Template::default(), encoding: Encoding::Png });
+        }
+        let is_folder = |name: &Path| {
+            text.ends_with(std::path::is_separator) || (name.is_dir() && encoding(text).is_err())
+        };
+        if !name.is_none_or(is_folder) {
+            return Ok(Self { pass, template: Template::parse(text)?, encoding: encoding(text)? });
+        }
+        let is_gif = render.turntable.is_some();
+        let ending = format!(
+            "{}.{}",
+            if names_pass { "-{pass}" } else { "" },
+            if is_gif { "gif" } else { "png" }
+        );
+        let mut template = Template::parse(unicode(&Path::new(text).join("{model}"))?)?;
+        template.0.extend(
+            (!is_gif).then_some(Piece::ViewSuffix).into_iter().chain(Template::parse(&ending)?.0),
+        );
+        Ok(Self { pass, template, encoding: encoding(&ending)? })
+    }
+
+    fn check(&self, render: &Render) -> Result<(), Failure> {
         let is_see_through = render.picture.background.is_some_and(Background::is_see_through);
-        let fault = if names.passes.len() > 1 && !names.template.contains(&Piece::Pass) {
-            "several passes need {pass} in the output's name"
-        } else if names.frames > 1
-            && encoding != Encoding::Gif
-            && !names.template.contains(&Piece::Frame)
-        {
-            "--turntable needs a .gif output, or {frame} in its name"
-        } else if encoding == Encoding::Jpeg && is_see_through {
+        let fault = if self.pass.is_16_bit() && self.encoding != Encoding::Png {
+            &format!(
+                "the pass {0} is a 16-bit PNG; name its file with --write {0}=NAME.png",
+                self.pass.name()
+            )
+        } else if render.turntable > Some(1) && !self.is_animation() && !self.template.has_view() {
+            "--turntable needs a .gif or .apng output, or {frame} in its name"
+        } else if self.encoding == Encoding::Jpeg && is_see_through {
             "JPEG cannot hold a see-through background; write .png or .webp"
-        } else if names.is_standard_output() && std::io::stdout().is_terminal() {
+        } else if self.template.is_standard_output() && std::io::stdout().is_terminal() {
             "a PNG would garble the terminal; redirect it, or name a file with -o"
         } else {
-            return Ok(names);
+            return Ok(());
         };
         Err(Failure::usage(fault))
     }
 
-    pub fn is_standard_output(&self) -> bool {
-        self.template.is_empty()
-    }
-
     /// Whether all frames go into one file.
     pub fn is_animation(&self) -> bool {
-        self.encoding == Encoding::Gif && !self.template.contains(&Piece::Frame)
-    }
-
-    /// Whether the name varies. Then its folders are made; a missing fixed one is more likely a typo.
-    pub fn is_pattern(&self) -> bool {
-        self.template.iter().any(|piece| !matches!(piece, Piece::Text(_)))
-    }
-
-    /// The pictures that each input gives.
-    pub fn steps(&self) -> usize {
-        self.frames as usize * self.passes.len()
-    }
-
-    /// Every file written for an input.
-    pub fn all(&self, source: &Source) -> impl Iterator<Item = PathBuf> {
-        let frames = 0..if self.is_animation() { 1 } else { self.frames };
-        frames.flat_map(move |frame| {
-            self.passes.iter().filter_map(move |&pass| self.path(source, frame, pass))
-        })
-    }
-
-    /// `None` for standard output. Nothing from an input's name can lead to another folder.
-    pub fn path(&self, source: &Source, frame: u32, pass: PassName) -> Option<PathBuf> {
-        let mut path = OsString::new();
-        for piece in &self.template {
-            match piece {
-                Piece::Text(text) => path.push(text),
-                Piece::Model
-                    if source.stem().as_encoded_bytes().iter().all(|&byte| byte == b'.') =>
-                {
-                    path.push("_".repeat(source.stem().len().max(1)));
-                }
-                Piece::Model => path.push(source.stem()),
-                Piece::Name => path.push(source.file_name()),
-                Piece::Folder => path.push(folder(source)),
-                Piece::Frame => path.push(format!("{frame:04}")),
-                Piece::Pass => path.push(pass.to_possible_value()?.get_name()),
-            }
-        }
-        (!path.is_empty()).then(|| path.into())
+        matches!(self.encoding, Encoding::Gif | Encoding::Apng) && !self.template.has_view()
     }
 }
 
-/// The input's folder as it was given, without its root or any `..`.
-fn folder(source: &Source) -> PathBuf {
-    let parts = source.name().parent().into_iter().flat_map(|folder| folder.components());
-    let folder: PathBuf = parts.filter(|part| matches!(part, Component::Normal(_))).collect();
-    if folder.as_os_str().is_empty() { "_".into() } else { folder }
-}
-
-fn template_text(render: &Render, passes: usize) -> Result<String, Failure> {
-    let suffix = if passes > 1 { "-{pass}" } else { "" };
-    let default =
-        format!("{{model}}{suffix}.{}", if render.turntable.is_some() { "gif" } else { "png" });
-    let Some(output) = &render.output else { return Ok(default) };
-    let text =
-        output.to_str().ok_or_else(|| Failure::usage("the output's name must be Unicode"))?;
-    let is_folder =
-        text.ends_with(std::path::is_separator) || (output.is_dir() && encoding(text).is_err());
-    Ok(if is_folder && text != "-" {
-        output.join(default).display().to_string()
-    } else {
-        text.to_owned()
-    })
-}
-
-fn parse(mut text: &str) -> Result<Vec<Piece>, Failure> {
-    let mut pieces = Vec::new();
-    while let Some((before, rest)) = text.split_once('{') {
-        let word = rest
-            .split_once('}')
-            .filter(|(word, _)| !word.is_empty() && word.chars().all(char::is_alphabetic));
-        let Some((word, after)) = word else {
-            pieces.push(Piece::Text(format!("{before}{{")));
-            text = rest;
-            continue;
-        };
-        let piece = match word {
-            "model" => Piece::Model,
-            "name" => Piece::Name,
-            "folder" => Piece::Folder,
-            "frame" => Piece::Frame,
-            "pass" => Piece::Pass,
-            _ => {
-                return Err(Failure::usage(format!(
-                    "-o knows {{model}}, {{name}}, {{folder}}, {{frame}} and {{pass}}, not {{{word}}}"
-                )));
-            }
-        };
-        pieces.extend([Piece::Text(before.to_owned()), piece]);
-        text = after;
+fn cameras_template(name: &Path) -> Result<Template, Failure> {
+    let template = Template::parse(unicode(name)?)?;
+    if !unicode(name)?.to_lowercase().ends_with(".json") {
+        return Err(Failure::usage("--cameras-out must end in .json"));
+    } else if template.has_view() || template.has_pass() {
+        return Err(Failure::usage(
+            "--cameras-out has all the views in one file, so its name may have only {model}, {name} and {folder}",
+        ));
     }
-    pieces.push(Piece::Text(text.to_owned()));
-    Ok(pieces)
+    Ok(template)
+}
+
+fn unicode(name: &Path) -> Result<&str, Failure> {
+    name.to_str().ok_or_else(|| Failure::usage("the output's name must be Unicode"))
 }
 
 fn encoding(name: &str) -> Result<Encoding, Failure> {
     Encoding::of(name).ok_or_else(|| {
-        let formats = ".png, .jpg, .webp, .bmp, .tga, .tiff, .gif, .exr or .npy";
+        let formats = ".png, .jpg, .webp, .bmp, .tga, .tiff, .gif, .apng, .exr or .npy";
         Failure::usage(format!("the output `{name}` must end in {formats}"))
     })
 }

@@ -41,7 +41,7 @@ fn reworded(error: &toml::de::Error) -> String {
 fn about_brackets(line: &str) -> Option<String> {
     let header = line.split('#').next()?.trim().strip_prefix('[')?;
     let name = header.trim_matches(['[', ']', ' ']);
-    let is_list = matches!(name, "light" | "object" | "object.decal" | "sprite");
+    let is_list = matches!(name, "light" | "object" | "object.decal" | "sprite" | "view");
     Some(match header.starts_with('[') {
         true if name == "material" => "write [material.NAME], with single brackets".into(),
         true if !is_list => format!("write [{name}], with single brackets: there is only one"),

@@ -2,6 +2,7 @@
 
 mod advice;
 mod assets;
+mod cameras;
 mod decals;
 mod given;
 mod lighting;
@@ -10,6 +11,7 @@ mod objects;
 mod schema;
 mod settings;
 mod text;
+mod values;
 #[cfg(feature = "carve")]
 pub(super) mod workpiece;
 
@@ -20,6 +22,7 @@ use graver_formats::{Reader, Resolver};
 use super::contents::Contents;
 use super::lights;
 use super::model::ModelLoader;
+use super::text::decode;
 use crate::{Error, Format};
 use assets::Assets;
 use text::Text;
@@ -29,7 +32,7 @@ pub(super) fn read(
     name: &Path,
     mut loader: ModelLoader<'_>,
 ) -> Result<Contents, Error> {
-    let decoded = text::decode(bytes, name)?;
+    let decoded = decode(bytes, name)?;
     let text = Text { name, text: &decoded };
     let file = text.parse_file()?;
 
@@ -42,24 +45,17 @@ pub(super) fn read(
     (contents.warnings, contents.files) = (assets.warnings, assets.files);
     contents.warnings.extend(lights::add(&mut contents.scene, assets.lights));
     (contents.notes, contents.cameras) = (assets.notes, assets.cameras);
-    if let Some(wanted) = chosen_camera {
-        contents.look_through(wanted, name).map_err(|error| error.at(name))?;
-    }
-    if let Some(camera) =
-        file.camera.as_ref().filter(|_| chosen_camera.is_none() || contents.cameras.is_empty())
-    {
-        text.within(camera, |camera| {
-            if let Some(choice) = &camera.name {
-                contents.look_through(&choice.text(), name)?;
-            }
-            contents.framing = settings::framing(camera, contents.framing.clone())?;
-            if !contents.scene.is_empty() {
-                contents.framing.view(&contents.scene, contents.size)?;
-            }
-            Ok(())
-        })?;
-    }
+    cameras::apply(&file, text, chosen_camera, &mut contents)?;
     Ok(contents)
+}
+
+pub(super) fn view_names(bytes: &[u8], name: &Path) -> Result<Vec<String>, Error> {
+    let text = Text { name, text: &decode(bytes, name)? };
+    // Most files lack the word, and a long one is slow to parse twice.
+    if text.text.split("view").skip(1).all(|rest| rest.starts_with('_')) {
+        return Ok(Vec::new());
+    }
+    cameras::view_names(&text.parse_file()?, text)
 }
 
 /// The files that a scene file names, and those that its models do.
@@ -68,7 +64,7 @@ pub(super) fn named_files(
     name: &Path,
     resolver: &dyn Resolver,
 ) -> Result<Vec<PathBuf>, Error> {
-    let file = Text { name, text: &text::decode(bytes, name)? }.parse_file()?;
+    let file = Text { name, text: &decode(bytes, name)? }.parse_file()?;
     let objects = || file.object.iter().map(|object| object.get_ref());
     let decals = objects().flat_map(|object| &object.decal).map(|decal| decal.get_ref());
     let names = (objects().flat_map(|object| &object.model))

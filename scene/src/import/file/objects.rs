@@ -53,10 +53,7 @@ fn object(
     materials: &BTreeMap<&str, Material>,
     assets: &mut Assets<'_>,
 ) -> Result<Object, Error> {
-    let [x, y, z] = entry.rotate.map_or([0.0; 3], |it| it.0).map(f64::to_radians);
-    let scaling = Matrix4::new_nonuniform_scaling(&entry.scale.map_or([1.0; 3], |it| it.0).into());
-    let transform = (Rotation3::from_euler_angles(x, y, z).to_homogeneous() * scaling)
-        .append_translation(&entry.translate.map_or([0.0; 3], |it| it.0).into());
+    let transform = transform(entry);
     let (cameras_before, lights_before) = (assets.cameras.len(), assets.lights.len());
     let mut object = bare_object(entry, up, assets)?.with_transform(transform)?;
     for (_, world) in assets.cameras[cameras_before..].iter_mut().flat_map(|it| &mut it.place) {
@@ -81,6 +78,16 @@ fn object(
     Ok(object)
 }
 
+fn transform(entry: &schema::Object) -> Matrix4<f64> {
+    if let Some(schema::Affine([x, y, z])) = entry.matrix {
+        return Matrix4::from([x, y, z, [0.0, 0.0, 0.0, 1.0]]).transpose();
+    }
+    let [x, y, z] = entry.rotate.map_or([0.0; 3], |it| it.0).map(f64::to_radians);
+    let scaling = Matrix4::new_nonuniform_scaling(&entry.scale.map_or([1.0; 3], |it| it.0).into());
+    (Rotation3::from_euler_angles(x, y, z).to_homogeneous() * scaling)
+        .append_translation(&entry.translate.map_or([0.0; 3], |it| it.0).into())
+}
+
 /// Refuses the keys that are for another kind of object.
 pub(super) fn check_keys(entry: &schema::Object) -> Result<(), Error> {
     let misplaced = [
@@ -94,6 +101,11 @@ pub(super) fn check_keys(entry: &schema::Object) -> Result<(), Error> {
         (
             (entry.animation.is_some() || entry.time.is_some()) && entry.model.is_none(),
             "`animation` and `time` are for a model",
+        ),
+        (
+            entry.matrix.is_some()
+                && (entry.scale.is_some() || entry.rotate.or(entry.translate).is_some()),
+            "`matrix` takes the place of `scale`, `rotate` and `translate`",
         ),
     ];
     let found = misplaced.iter().find(|(is_misplaced, _)| *is_misplaced);

@@ -6,6 +6,7 @@ use std::str::FromStr;
 use serde::Deserialize;
 use toml::Spanned;
 
+pub(super) use super::values::*;
 use crate::{Axis, Color, Error, Side, ToneMapping};
 
 /// Read before the rest, since a newer version may have keys that this one lacks.
@@ -48,6 +49,8 @@ pub struct File {
     pub ambient_color: Option<Parsed<Color>>,
     pub pixels_per_unit: Option<Positive>,
     pub camera: Option<Spanned<Camera>>,
+    #[serde(default)]
+    pub view: Vec<Spanned<Camera>>,
     pub light: Option<Vec<Spanned<Light>>>,
     #[serde(default)]
     pub material: BTreeMap<String, Material>,
@@ -104,8 +107,13 @@ pub struct Camera {
     pub zoom: Option<Positive>,
     pub near: Option<Number>,
     pub far: Option<Number>,
+    /// In `[camera]`, one of the models' cameras. In a `[[view]]`, its own name.
     #[serde(default)]
     pub name: Option<Choice>,
+    pub intrinsics: Option<Exactly<4>>,
+    pub extrinsics: Option<Affine>,
+    pub distortion: Option<Vec<Number>>,
+    pub fisheye: Option<Exactly<4>>,
 }
 
 #[derive(Deserialize)]
@@ -181,6 +189,7 @@ pub struct Object {
     pub scale: Option<Each<3>>,
     pub rotate: Option<Triple>,
     pub translate: Option<Triple>,
+    pub matrix: Option<Affine>,
     #[serde(default)]
     pub decal: Vec<Spanned<Decal>>,
     #[serde(default)]
@@ -291,100 +300,6 @@ impl Choice {
         match self {
             Self::Name(name) => name.clone(),
             Self::Number(number) => number.to_string(),
-        }
-    }
-}
-
-/// A string that names a `T`.
-#[derive(Clone, Copy, Deserialize)]
-#[serde(try_from = "String", bound = "T: FromStr<Err = Error>")]
-pub struct Parsed<T>(pub T);
-
-impl<T: FromStr<Err = Error>> TryFrom<String> for Parsed<T> {
-    type Error = Error;
-
-    fn try_from(text: String) -> Result<Self, Error> {
-        text.parse().map(Self)
-    }
-}
-
-macro_rules! checked_numbers {
-    ($($name:ident: $is_valid:expr, $rule:literal;)*) => {$(
-        #[derive(Clone, Copy, Deserialize)]
-        #[serde(try_from = "f64")]
-        pub struct $name(pub f64);
-
-        impl TryFrom<f64> for $name {
-            type Error = &'static str;
-
-            fn try_from(value: f64) -> Result<Self, Self::Error> {
-                ((value as f32).is_finite() && $is_valid(value)).then_some(Self(value)).ok_or($rule)
-            }
-        }
-    )*};
-}
-
-checked_numbers! {
-    Number: |_| true, "the number must be finite";
-    Amount: |value| value >= 0.0, "the number must be finite, and 0 or more";
-    Share: |value| (0.0..=1.0).contains(&value), "the number must be from 0 to 1";
-    Index: |value| value >= 1.0, "an index of refraction must be finite, and 1 or more";
-    Positive: |value| value > 0.0, "the number must be finite, and more than 0";
-}
-
-/// `[x, y, z]`.
-#[derive(Clone, Copy, Deserialize)]
-#[serde(try_from = "Vec<Number>")]
-pub struct Triple(pub [f64; 3]);
-
-impl TryFrom<Vec<Number>> for Triple {
-    type Error = String;
-
-    fn try_from(numbers: Vec<Number>) -> Result<Self, String> {
-        exactly(numbers).map(Self)
-    }
-}
-
-/// A number for each of `N` axes, or one for all.
-#[derive(Clone, Copy, Deserialize)]
-#[serde(try_from = "Numbers")]
-pub struct Each<const N: usize>(pub [f64; N]);
-
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "give a finite number, or a list with one for each axis")]
-enum Numbers {
-    One(Number),
-    Many(Vec<Number>),
-}
-
-impl<const N: usize> TryFrom<Numbers> for Each<N> {
-    type Error = String;
-
-    fn try_from(numbers: Numbers) -> Result<Self, String> {
-        match numbers {
-            Numbers::One(Number(value)) => Ok(Self([value; N])),
-            Numbers::Many(numbers) => exactly(numbers).map(Self),
-        }
-    }
-}
-
-fn exactly<const N: usize>(numbers: Vec<Number>) -> Result<[f64; N], String> {
-    let values: Vec<f64> = numbers.iter().map(|number| number.0).collect();
-    values.try_into().map_err(|_| format!("{N} numbers are needed here, not {}", numbers.len()))
-}
-
-#[derive(Clone, Copy, Deserialize)]
-#[serde(untagged, expecting = "give an axis such as \"+z\", or a vector such as [1, 0, 1]")]
-pub enum Direction {
-    Axis(Parsed<Axis>),
-    Vector(Triple),
-}
-
-impl Direction {
-    pub fn vector(self) -> [f64; 3] {
-        match self {
-            Self::Axis(Parsed(axis)) => axis.vector().into(),
-            Self::Vector(Triple(vector)) => vector,
         }
     }
 }

@@ -1,8 +1,7 @@
-//! A scene file's picture and camera.
+//! A scene file's picture.
 
 use graver_formats::ColorSpace;
 use graver_geometry::CreaseAngle;
-use graver_projection::Angle;
 use graver_raster::Samples;
 
 use super::given::Given;
@@ -73,29 +72,4 @@ fn rendering(file: &schema::File, text: Text<'_>) -> Result<Rendering, Error> {
         pixelated,
         point_size,
     })
-}
-
-/// Lays the keys that are given over a framing.
-pub(super) fn framing(camera: &schema::Camera, start: Framing) -> Result<Framing, Error> {
-    let depth_range = match (camera.near, camera.far) {
-        (Some(near), Some(far)) => Some(near.0..far.0),
-        (None, None) => None,
-        _ => return Err(Error::malformed("give both `near` and `far`, or neither")),
-    };
-    if camera.view_height.is_some() && camera.orthographic == Some(false) {
-        return Err(Error::malformed(
-            "`view_height` is for an orthographic camera; use `view_angle`",
-        ));
-    }
-    Ok(start
-        .given(camera.position.map(|it| it.0), Framing::with_position)
-        .given(camera.focal_point.map(|it| it.0), Framing::with_focal_point)
-        .given(camera.view_up.map(|it| it.0), Framing::with_view_up)
-        .given(camera.view_angle.map(|it| Angle::from_degrees(it.0)), Framing::with_view_angle)
-        .given(camera.orthographic, Framing::with_orthographic)
-        .given(camera.view_height.map(|it| it.0), Framing::with_view_height)
-        .given(camera.azimuth.map(|it| Angle::from_degrees(it.0)), Framing::with_azimuth)
-        .given(camera.elevation.map(|it| Angle::from_degrees(it.0)), Framing::with_elevation)
-        .given(camera.zoom.map(|it| it.0), Framing::with_zoom)
-        .given(depth_range, Framing::with_depth_range))
 }

@@ -1,12 +1,12 @@
-//! A scene file's text: decoding it, parsing it, and pointing at its lines.
+//! A scene file's text: parsing it, and pointing at its lines.
 
-use std::borrow::Cow;
 use std::ops::Range;
 use std::path::Path;
 
 use toml::Spanned;
 
 use super::{advice, schema};
+use crate::import::text::place_in;
 use crate::{Error, Place};
 
 const VERSION: i64 = 1;
@@ -19,7 +19,7 @@ pub(super) struct Text<'a> {
 
 impl Text<'_> {
     pub fn place(&self, span: Range<usize>) -> Place {
-        Place::from(&graver_formats::Place::in_text(self.name, self.text, span.start))
+        place_in(self.name, self.text, span.start)
     }
 
     pub fn fault<T>(&self, spanned: &Spanned<T>, cause: impl std::fmt::Display) -> Error {
@@ -47,21 +47,6 @@ impl Text<'_> {
             Error::malformed(cause).at(place).caused_by(error)
         })
     }
-}
-
-pub(super) fn decode<'a>(bytes: &'a [u8], name: &Path) -> Result<Cow<'a, str>, Error> {
-    let (mut decoded, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
-    if let Some(at) = decoded.find(char::REPLACEMENT_CHARACTER).filter(|_| is_damaged) {
-        let place = Text { name, text: &decoded }.place(at..at);
-        return Err(Error::malformed("the text is not UTF-8; save it as UTF-8").at(place));
-    }
-    // Zeros pad some files, and Ctrl-Z ends those from DOS.
-    let length = decoded.trim_end_matches(['\0', '\x1a', '\r', '\n']).len();
-    if decoded[length..].contains(['\0', '\x1a']) {
-        decoded.to_mut().truncate(length);
-    }
-    // Classic Mac OS ends lines with CR alone.
-    Ok(if decoded.contains('\n') { decoded } else { decoded.replace('\r', "\n").into() })
 }
 
 fn check_version(text: Text<'_>) -> Result<(), Error> {

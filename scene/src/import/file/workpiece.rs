@@ -8,9 +8,10 @@ use graver_formats::{Asset, Mesh, Up};
 use super::assets::Assets;
 use super::decals::{self, Content};
 use super::given::Given;
-use super::text::{self, Text};
+use super::text::Text;
 use super::{objects, schema, settings};
 use crate::import::model::ModelLoader;
+use crate::import::text::decode;
 use crate::{Axis, Engraving, Error, Warning, Workpiece};
 
 /// A sphere gets the triangles of one that is this many pixels wide, which are the finest.
@@ -21,7 +22,7 @@ pub(crate) fn read(
     name: &Path,
     mut loader: ModelLoader<'_>,
 ) -> Result<Workpiece, Error> {
-    let text = Text { name, text: &text::decode(bytes, name)? };
+    let text = Text { name, text: &decode(bytes, name)? };
     let file = text.parse_file()?;
     loader.overrides = settings::overrides(&file, text, loader.overrides)?;
     let mut assets = Assets::new(text, loader);

@@ -10,6 +10,7 @@ use crate::Error;
 use crate::render::film::pixel::Pixel;
 use crate::render::frame::Frame;
 use crate::render::options::Options;
+use crate::render::pinhole::Overlay;
 
 /// The rasterizer's sample positions, so that the two renderers' edges agree.
 const FOUR_SAMPLES: [[f32; 2]; 4] =
@@ -18,6 +19,7 @@ const FOUR_SAMPLES: [[f32; 2]; 4] =
 pub(in crate::render) fn draw<P: Pixel>(
     frame: &Frame<'_>,
     options: &Options,
+    overlay: Option<&Overlay>,
     pixels: &mut [P],
 ) -> Result<(), Error> {
     let tracer = Tracer::new(frame);
@@ -27,12 +29,21 @@ pub(in crate::render) fn draw<P: Pixel>(
     let with_integrator = |rows| (rows, Integrator::new(&tracer, shadows.clone(), offsets));
     let bands = blocks::bands(pixels, frame.size).map(with_integrator).collect();
     blocks::for_each(frame, offsets.len(), bands, |(rows, integrator), block| {
-        let colors = match block.candidates {
-            Candidates::Listed([]) if frame.backdrop.is_plain() => background,
-            Candidates::Listed([]) => P::encode(frame.backdrop_at(&block.points([0.5; 2]))),
-            _ => P::encode(integrator.colors(block)),
+        let mut colors = match block.candidates {
+            Candidates::Listed([]) if frame.backdrop.is_plain() && overlay.is_none() => {
+                return block.store(&background, rows);
+            }
+            Candidates::Listed([]) => frame.backdrop_at(&block.points([0.5; 2])),
+            _ => integrator.colors(block),
         };
-        block.store(&colors, rows);
+        if let Some(overlay) = overlay {
+            let samples =
+                offsets.iter().map(|&it| overlay.colors_at(&frame.camera, block.points(it)));
+            let mean =
+                samples.fold(Float4::splat([0.0; 4]), |sum, it| sum + it) / offsets.len() as f32;
+            colors = mean + colors * (1.0 - mean.w);
+        }
+        block.store(&P::encode(colors), rows);
     });
     tracer.finish()
 }

@@ -28,8 +28,13 @@ impl RayPacket {
     /// The camera's rays through points of the picture.
     #[inline(always)]
     pub fn through(frame: &Frame<'_>, [x, y]: [Float; 2]) -> Self {
-        let [origin, direction] = frame.camera.through(x, y);
-        Self { origin, direction, near: frame.near.into(), far: frame.far.into() }
+        let ([origin, mut direction], mut far) = (frame.camera.through(x, y), frame.far.into());
+        if frame.camera.is_distorted() {
+            let is_seen = direction.x.is_finite();
+            direction = is_seen.select(direction, Float3::splat([0.0, 0.0, -1.0]));
+            far = is_seen.select(far, Float::splat(0.0));
+        }
+        Self { origin, direction, near: frame.near.into(), far }
     }
 
     #[inline(always)]

@@ -1,12 +1,13 @@
 //! Casting rays for passes, and for a pick.
 
-use graver_raster::Float;
+use graver_raster::{Float, LANES};
 use nalgebra::{Point3, Vector3};
 
 use super::blocks;
+use super::hit::Hit;
 use super::packet::RayPacket;
 use super::trace::{Candidates, Tracer};
-use crate::render::film::passes::stored_depth;
+use crate::render::film::passes::{stored_camera_normal, stored_depth};
 use crate::render::frame::Frame;
 use crate::{Error, Passes};
 
@@ -30,9 +31,10 @@ pub struct Pick {
 pub(in crate::render) fn fill(frame: &Frame<'_>, passes: &mut Passes) -> Result<(), Error> {
     let tracer = Tracer::new(frame);
     let bands = blocks::bands(&mut passes.depth, frame.size)
-        .zip(blocks::bands(&mut passes.normals, frame.size))
-        .zip(blocks::bands(&mut passes.mask, frame.size));
-    blocks::for_each(frame, 1, bands.collect(), |((depth, normals), mask), block| {
+        .zip(bands_of_both([&mut passes.normals, &mut passes.camera_normals], frame.size))
+        .zip(bands_of_both([&mut passes.mask, &mut passes.parts], frame.size));
+    blocks::for_each(frame, 1, bands.collect(), |band, block| {
+        let ((depth, (normals, camera_normals)), (mask, parts)) = band;
         if matches!(block.candidates, Candidates::Listed([])) {
             return;
         }
@@ -44,19 +46,34 @@ pub(in crate::render) fn fill(frame: &Frame<'_>, passes: &mut Passes) -> Result<
                 depth,
             );
         }
-        if !normals.is_empty() {
-            let normal = |lane: usize| {
-                let hit = hits[lane]?;
-                let normal = hit.unit_normal(tracer.instance(&hit), &packet, lane);
-                Some(frame.world_direction(normal).cast::<f32>().into())
-            };
-            block.store(&std::array::from_fn(|lane| normal(lane).unwrap_or_default()), normals);
+        if !(normals.is_empty() && camera_normals.is_empty()) {
+            let in_view: [_; LANES] = std::array::from_fn(|lane| {
+                hits[lane].map(|hit| hit.unit_normal(tracer.instance(&hit), &packet, lane))
+            });
+            let in_world = |normal| frame.world_direction(normal).cast::<f32>().into();
+            block.store(&in_view.map(|it| it.map_or([0.0; 3], in_world)), normals);
+            block.store(
+                &in_view.map(|it| it.map_or([0.0; 3], stored_camera_normal)),
+                camera_normals,
+            );
+        }
+        if !parts.is_empty() {
+            let number = |hit: Hit| tracer.instance(&hit).object.group_of(hit.triangle);
+            block.store(&hits.map(|hit| hit.map_or(0, number)), parts);
         }
         if !mask.is_empty() {
             block.store(&hits.map(|hit| hit.map_or(0, |it| it.object + 1)), mask);
         }
     });
     tracer.finish()
+}
+
+fn bands_of_both<T>(
+    passes: [&mut Vec<T>; 2],
+    size: [u32; 2],
+) -> impl Iterator<Item = (&mut [T], &mut [T])> {
+    let [first, second] = passes.map(|pass| blocks::bands(pass, size));
+    first.zip(second)
 }
 
 pub(crate) fn pick(frame: &Frame<'_>, pixel: [f32; 2]) -> Result<Option<Pick>, Error> {

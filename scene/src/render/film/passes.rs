@@ -1,10 +1,12 @@
-//! Depth, normals and object numbers for each pixel.
+//! Depth, normals, and the numbers of objects and parts, for each pixel.
+
+use nalgebra::Vector3;
 
 use crate::{Error, memory};
 
 /// What lies at the centre of each pixel, row by row from the top.
 ///
-/// The three agree pixel for pixel, and all are 0 where nothing is hit. See-through materials
+/// They agree pixel for pixel, and all are 0 where nothing is hit. See-through materials
 /// count as hit; holes that a texture cuts, where its alpha is under ½, do not. A pass that was
 /// not [asked for](crate::Renderer::selected_passes) is empty.
 ///
@@ -31,6 +33,11 @@ pub struct Passes {
     pub normals: Vec<[f32; 3]>,
     /// The object's index in the scene, plus 1.
     pub mask: Vec<u32>,
+    /// Which part of its object, from 1: an OBJ file's groups in the file's order, or a node's index
+    /// plus 1. [`Summary`](crate::Summary) names them. An object that has neither is all 1.
+    pub parts: Vec<u32>,
+    /// The normals in OpenCV's camera frame: x right, y down and z forward.
+    pub camera_normals: Vec<[f32; 3]>,
 }
 
 /// One of the [`Passes`].
@@ -43,6 +50,23 @@ pub enum Pass {
     Normal,
     /// [`Passes::mask`].
     Mask,
+    /// [`Passes::parts`].
+    Part,
+    /// [`Passes::camera_normals`].
+    CameraNormal,
+}
+
+/// A pass's array.
+#[derive(Clone, Copy)]
+pub(super) enum Values<'a> {
+    Depths(&'a [f32]),
+    Directions(&'a [[f32; 3]]),
+    Numbers(&'a [u32]),
+}
+
+/// A direction in view space as the pass of camera normals holds it.
+pub(in crate::render) fn stored_camera_normal(direction: Vector3<f32>) -> [f32; 3] {
+    Vector3::new(direction.x, -direction.y, -direction.z).normalize().into()
 }
 
 /// A depth in view space as the pass holds it. Only a miss has all its bits zero.
@@ -61,6 +85,8 @@ impl Passes {
             depth: memory::zeroed(size, count(Pass::Depth))?,
             normals: memory::zeroed(size, count(Pass::Normal))?,
             mask: memory::zeroed(size, count(Pass::Mask))?,
+            parts: memory::zeroed(size, count(Pass::Part))?,
+            camera_normals: memory::zeroed(size, count(Pass::CameraNormal))?,
         })
     }
 
@@ -73,28 +99,39 @@ impl Passes {
         self.size[0] as usize * self.size[1] as usize
     }
 
-    /// Goes by whichever pass there is.
-    #[inline]
-    pub(super) fn is_hit(&self, pixel: usize) -> bool {
-        match (self.mask.get(pixel), self.depth.get(pixel)) {
-            (Some(&number), _) => number != 0,
-            (None, Some(depth)) => depth.to_bits() != 0,
-            (None, None) => self.normals.get(pixel).is_some_and(|normal| *normal != [0.0; 3]),
+    pub(super) fn values(&self, pass: Pass) -> Values<'_> {
+        match pass {
+            Pass::Depth => Values::Depths(&self.depth),
+            Pass::Normal => Values::Directions(&self.normals),
+            Pass::Mask => Values::Numbers(&self.mask),
+            Pass::Part => Values::Numbers(&self.parts),
+            Pass::CameraNormal => Values::Directions(&self.camera_normals),
         }
     }
 
-    /// Takes the pixels of `other` that are at least as near. Both have the same passes, with depth.
-    pub(in crate::render) fn keep_nearer(&mut self, other: &Self) {
-        for pixel in (0..self.pixel_count()).filter(|&pixel| other.is_hit(pixel)) {
-            if !self.is_hit(pixel) || other.depth[pixel] <= self.depth[pixel] {
-                self.depth[pixel] = other.depth[pixel];
-                if let Some(normal) = self.normals.get_mut(pixel) {
-                    *normal = other.normals[pixel];
-                }
-                if let Some(number) = self.mask.get_mut(pixel) {
-                    *number = other.mask[pixel];
-                }
-            }
+    /// Goes by whichever pass there is.
+    #[inline]
+    pub(super) fn is_hit(&self, pixel: usize) -> bool {
+        let normal = || self.normals.get(pixel).or(self.camera_normals.get(pixel));
+        match (self.mask.get(pixel).or(self.parts.get(pixel)), self.depth.get(pixel)) {
+            (Some(&number), _) => number != 0,
+            (None, Some(depth)) => depth.to_bits() != 0,
+            (None, None) => normal().is_some_and(|normal| *normal != [0.0; 3]),
+        }
+    }
+
+    /// Takes one of `other`'s pixels if it is at least as near. Both have the same passes, with depth.
+    pub(in crate::render) fn keep_nearer(&mut self, pixel: usize, other: &Self, source: usize) {
+        fn copy<T: Copy>(to: &mut [T], pixel: usize, from: &[T], source: usize) {
+            to.get_mut(pixel).into_iter().for_each(|value| *value = from[source]);
+        }
+        if other.is_hit(source) && (!self.is_hit(pixel) || other.depth[source] <= self.depth[pixel])
+        {
+            copy(&mut self.depth, pixel, &other.depth, source);
+            copy(&mut self.normals, pixel, &other.normals, source);
+            copy(&mut self.mask, pixel, &other.mask, source);
+            copy(&mut self.parts, pixel, &other.parts, source);
+            copy(&mut self.camera_normals, pixel, &other.camera_normals, source);
         }
     }
 }

@@ -1,9 +1,7 @@
-//! Passes as pictures and as files.
+//! Passes as pictures to look at.
 
-use std::io::{self, Write};
-
-use crate::image::{linear, npy};
-use crate::{Encoding, Error, Pass, Passes, Picture, memory};
+use super::passes::Values;
+use crate::{Error, Pass, Passes, Picture};
 
 impl Passes {
     /// Shows depth in grey, from white at the nearest point to dark at the farthest, on black.
@@ -29,42 +27,15 @@ impl Passes {
         Ok(self.paint(pass, Picture::blank(self.size)?))
     }
 
-    /// Writes a pass as its [`picture`](Self::picture), or as its own numbers if `encoding` is
-    /// [`Npy`](Encoding::Npy): `float32` depth and `uint32` masks shaped (H, W), and `float32`
-    /// normals shaped (H, W, 3). [`Exr`](Encoding::Exr) holds the same numbers as red, green and
-    /// blue, which are all alike for depth and the mask.
-    pub fn write(&self, pass: Pass, mut writer: impl Write, encoding: Encoding) -> io::Result<()> {
-        if !matches!(encoding, Encoding::Npy | Encoding::Exr) {
-            return self.picture(pass).map_err(Error::into_io)?.write(writer, encoding);
-        }
-        self.require(pass).map_err(Error::into_io)?;
-        let (out, size) = (&mut writer, self.size);
-        if encoding == Encoding::Exr {
-            let mut pixels: Vec<[f32; 3]> = memory::zeroed(size, 1).map_err(Error::into_io)?;
-            for (index, pixel) in pixels.iter_mut().enumerate() {
-                *pixel = match pass {
-                    Pass::Depth => [self.depth[index]; 3],
-                    Pass::Normal => self.normals[index],
-                    Pass::Mask => [self.mask[index] as f32; 3],
-                };
-            }
-            return linear::write_exr(out, size, pixels.as_flattened());
-        }
-        match pass {
-            Pass::Depth => npy::write(out, size, 1, self.depth.iter().copied()),
-            Pass::Normal => npy::write(out, size, 3, self.normals.as_flattened().iter().copied()),
-            Pass::Mask => npy::write(out, size, 1, self.mask.iter().copied()),
-        }
-    }
-
-    fn require(&self, pass: Pass) -> Result<(), Error> {
-        let length = match pass {
-            Pass::Depth => self.depth.len(),
-            Pass::Normal => self.normals.len(),
-            Pass::Mask => self.mask.len(),
+    pub(super) fn require(&self, pass: Pass) -> Result<Values<'_>, Error> {
+        let values = self.values(pass);
+        let length = match values {
+            Values::Depths(values) => values.len(),
+            Values::Directions(values) => values.len(),
+            Values::Numbers(values) => values.len(),
         };
         if length == self.pixel_count() {
-            return Ok(());
+            return Ok(values);
         }
         Err(Error::invalid(format!("the {pass:?} pass was not drawn; ask the renderer for it")))
     }
@@ -75,12 +46,11 @@ impl Passes {
 
     fn paint(&self, pass: Pass, mut picture: Picture) -> Picture {
         let pixels = picture.pixels.as_chunks_mut().0;
-        match pass {
-            Pass::Depth => self.fill(pixels, &self.depth, self.depth_ramp()),
-            Pass::Normal => self.fill(pixels, &self.normals, |normal| {
-                normal.map(|value| (value * 127.5 + 128.0) as u8)
-            }),
-            Pass::Mask => self.fill(pixels, &self.mask, |number| {
+        match self.values(pass) {
+            Values::Depths(depths) => self.fill(pixels, depths, self.depth_ramp()),
+            Values::Directions(normals) => self
+                .fill(pixels, normals, |normal| normal.map(|value| (value * 127.5 + 128.0) as u8)),
+            Values::Numbers(numbers) => self.fill(pixels, numbers, |number| {
                 // An odd factor maps 21 bits one to one, and scatters neighbours.
                 let bits = number.wrapping_sub(1).wrapping_mul(0x1b_4ad9);
                 [14, 7, 0].map(|shift| 255 - ((bits >> shift) & 127) as u8 * 2)

@@ -103,7 +103,7 @@ fn see_through(frame: &Frame<'_>, visible: &[Visible]) -> Vec<Visible> {
 }
 
 impl Job {
-    fn has_lines(&self, frame: &Frame<'_>) -> bool {
+    pub fn has_lines(&self, frame: &Frame<'_>) -> bool {
         self.edges || frame.prepared.has_lines_or_points
     }
 
@@ -251,7 +251,7 @@ fn sorting_z(part: &DrawPart<'_>, triangle: [u32; 3], frame: &Frame<'_>) -> f32 
     let sides = [(a, b), (b, c), (c, a)]
         .map(|(from, to)| ((to - from).norm_squared(), 0.5 * (from.z + to.z)));
     let z = sides.into_iter().max_by(|a, b| a.0.total_cmp(&b.0)).map_or(0.0, |side| side.1);
-    let to_eye = part.to_eye(a.into());
+    let to_eye = part.toward_eye(a.into());
     let is_back = ((b - a).cross(&(c - a)).dot(&to_eye) < 0.0) != transform.is_mirrored;
     if is_back { z - (z.abs() + frame.camera.breadth) * COINCIDENT } else { z }
 }

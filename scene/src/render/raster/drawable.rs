@@ -31,6 +31,7 @@ enum Geometry<'a> {
 }
 
 /// A part of a drawable, with all that its shaders read.
+#[derive(Clone, Copy)]
 pub(super) struct DrawPart<'a> {
     pub drawable: &'a Drawable<'a>,
     pub model: &'a ModelData,
@@ -103,7 +104,7 @@ impl<'a> DrawPart<'a> {
 
     /// The way from a point in view space to the eye, at any length.
     #[inline(always)]
-    pub fn to_eye(&self, point: Point3<f32>) -> Vector3<f32> {
+    pub fn toward_eye(&self, point: Point3<f32>) -> Vector3<f32> {
         if self.shading.camera.is_parallel { Vector3::z() } else { -point.coords }
     }
 

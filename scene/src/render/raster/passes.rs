@@ -1,4 +1,4 @@
-//! Rasterizing depth, normals and object numbers, in one traversal.
+//! Rasterizing depth, normals and object numbers in one traversal, and parts' numbers in another.
 //!
 //! Depth or the mask alone is drawn straight into its array. Any other choice is drawn as four
 //! floats a pixel, and then unpacked.
@@ -11,11 +11,12 @@ use nalgebra::Vector3;
 use super::batches;
 use super::drawable::{DrawPart, Drawable};
 use super::shaders::{tex_coords, textured_surface};
-use crate::render::film::passes::stored_depth;
+use crate::render::film::passes::{stored_camera_normal, stored_depth};
 use crate::render::frame::Frame;
 use crate::shade::lanes::unit_or;
 use crate::shade::shading::SOLID;
 use crate::shade::transmission::FrontGlass;
+use crate::world::model::Part;
 use crate::{Error, Passes, memory, threads};
 
 /// Pixels that one task unpacks.
@@ -35,6 +36,8 @@ enum Output {
     /// The bits of the depth, given the length of a unit of view space.
     Depth(f64),
     Mask,
+    /// The number of the group or node.
+    Group,
     PartId,
     /// The normal as two numbers, the depth in view space, and the bits of the object's number.
     Packed,
@@ -49,10 +52,14 @@ pub(in crate::render) fn fill(
 ) -> Result<(), Error> {
     let [width, height] = frame.size;
     let mut draw = |output, target: Target<'_>| draw(rasterizer, frame, elements, output, target);
-    match (&mut passes.depth[..], &passes.normals[..], &mut passes.mask[..]) {
-        ([], [], []) => Ok(()),
-        ([], [], mask) => draw(Output::Mask, Target::ids(mask, width, height)?),
-        (depth, [], []) => {
+    if !passes.parts.is_empty() {
+        draw(Output::Group, Target::ids(&mut passes.parts, width, height)?)?;
+    }
+    let has_normals = !(passes.normals.is_empty() && passes.camera_normals.is_empty());
+    match (&mut passes.depth[..], has_normals, &mut passes.mask[..]) {
+        ([], false, []) => Ok(()),
+        ([], false, mask) => draw(Output::Mask, Target::ids(mask, width, height)?),
+        (depth, false, []) => {
             let bits = bytemuck::cast_slice_mut(depth);
             draw(Output::Depth(frame.unit), Target::ids(bits, width, height)?)
         }
@@ -62,6 +69,9 @@ pub(in crate::render) fn fill(
             unpack(&packed, &mut passes.depth, |[_, _, depth, _]| stored_depth(depth, frame.unit));
             unpack(&packed, &mut passes.normals, |[u, v, ..]| {
                 frame.world_direction(from_octahedral(u, v)).cast::<f32>().into()
+            });
+            unpack(&packed, &mut passes.camera_normals, |[u, v, ..]| {
+                stored_camera_normal(from_octahedral(u, v))
             });
             unpack(&packed, &mut passes.mask, |[.., number]| number.to_bits());
             Ok(())
@@ -108,19 +118,21 @@ fn draw(
     for (index, batch) in batches.into_iter().enumerate() {
         let drawables = Drawable::all(frame, batch, false)?;
         let parts: Vec<_> = drawables.iter().flat_map(|drawable| drawable.parts(frame)).collect();
+        let pieces: Vec<_> = parts.iter().map(|part| output.pieces(part)).collect();
+        let parts = numbered(&parts, &pieces, output);
         let mut pass = Pass::new().with_clear_depth(0.0);
         if index > 0 {
             pass = pass.with_kept_color().with_kept_depth();
         }
-        for part in &parts {
+        for &(ref part, number) in &parts {
             if elements == Elements::TransmissiveFaces && !part.shading.material.is_transmissive() {
                 continue;
             } else if elements != Elements::LinesAndPoints {
                 let faces = part.faces(frame, part.triangles().as_flattened(), false);
-                PassShader { part, output, is_face: true }.add_to(&mut pass, faces)?;
+                PassShader { part, output, number, is_face: true }.add_to(&mut pass, faces)?;
             }
             for draw in part.lines_and_points(frame) {
-                PassShader { part, output, is_face: false }.add_to(&mut pass, draw)?;
+                PassShader { part, output, number, is_face: false }.add_to(&mut pass, draw)?;
             }
         }
         rasterizer.render(&pass, &mut target)?;
@@ -128,10 +140,38 @@ fn draw(
     Ok(())
 }
 
+impl Output {
+    /// The runs of a part that need draws of their own. With none, it is drawn whole.
+    fn pieces(self, part: &DrawPart<'_>) -> Vec<(Part, u32)> {
+        if self == Self::Group { part.part.split(&part.model.groups) } else { Vec::new() }
+    }
+}
+
+/// Each part or its `pieces`, with the number that it writes.
+fn numbered<'a>(
+    parts: &[DrawPart<'a>],
+    pieces: &'a [Vec<(Part, u32)>],
+    output: Output,
+) -> Vec<(DrawPart<'a>, u32)> {
+    let mut numbered = Vec::with_capacity(parts.len());
+    for (&whole, pieces) in parts.iter().zip(pieces) {
+        let instance = &whole.drawable.instance;
+        let number = match output {
+            Output::Group => instance.object.node_number,
+            Output::PartId => whole.shading.part_id,
+            _ => instance.index + 1,
+        };
+        numbered.extend(pieces.is_empty().then_some((whole, number)));
+        numbered.extend(pieces.iter().map(|(part, number)| (DrawPart { part, ..whole }, *number)));
+    }
+    numbered
+}
+
 #[derive(Clone, Copy)]
 struct PassShader<'a> {
     part: &'a DrawPart<'a>,
     output: Output,
+    number: u32,
     is_face: bool,
 }
 
@@ -156,20 +196,14 @@ impl<'a> PassShader<'a> {
         }
     }
 
-    #[inline(always)]
-    fn number(&self) -> u32 {
-        self.part.drawable.instance.index + 1
-    }
-
-    /// The depth or the mask, given z in view space.
+    /// The depth or the number, given z in view space.
     #[inline(always)]
     fn word(&self, z: Float) -> Uint {
         match self.output {
             Output::Depth(unit) => {
                 Uint::from_fn(|lane| stored_depth(-z.lane(lane), unit).to_bits())
             }
-            Output::PartId => Uint::splat(self.part.shading.part_id),
-            _ => Uint::splat(self.number()),
+            _ => Uint::splat(self.number),
         }
     }
 }
@@ -216,7 +250,7 @@ impl Shader<12> for PassShader<'_> {
         let has_normals = self.is_face || !self.part.model.patches.is_empty();
         let [u, v] =
             to_octahedral(if has_normals { unit_or(surface.normal, to_eye) } else { to_eye });
-        Float4::new(u, v, -surface.position.z, f32::from_bits(self.number()))
+        Float4::new(u, v, -surface.position.z, f32::from_bits(self.number))
     }
 
     fn may_discard(&self) -> bool {

@@ -58,7 +58,7 @@ impl DrawPart<'_> {
         let (clip, position) = self.position(index);
         let mut normal = self.drawable.transform.normal(self.model.normals[index]);
         // A point has no back, and a cloud's normals may point either way.
-        if !self.model.patches.is_empty() && normal.dot(&self.to_eye(position)) < 0.0 {
+        if !self.model.patches.is_empty() && normal.dot(&self.toward_eye(position)) < 0.0 {
             normal = -normal;
         }
         (clip, [position.x, position.y, position.z, normal.x, normal.y, normal.z])

@@ -1,0 +1,130 @@
+//! Drawing many views at once, on one machine or on several.
+
+use std::ops::Range;
+use std::str::FromStr;
+use std::sync::{Mutex, PoisonError};
+
+use crate::{Error, Renderer, Scene, View, Views, threads};
+
+/// About the most memory that the views in flight take. Past it, threads share a view instead.
+const BUDGET: u64 = 1 << 30;
+/// Roughly what a view takes for its pictures and passes, and for the rasterizer's scratch.
+const BYTES_PER_PIXEL: u64 = 64;
+const BYTES_PER_TRIANGLE: u64 = 64;
+
+impl Renderer {
+    /// Calls `work` with each of the `chosen` views and its number, on all threads at once. Each
+    /// thread has a renderer like this one, so `work` can draw, encode and write.
+    ///
+    /// At most one view is in flight on each thread, and fewer if they are large. After an error
+    /// no more are started, and that of the earliest view is returned.
+    ///
+    /// ```
+    /// use graver_scene::{Document, Error, Scene, geometry::Sphere};
+    ///
+    /// let mut scene = Scene::default();
+    /// scene.add(Sphere::new([0.0; 3], 1.0)?);
+    /// let mut document = Document::from(scene).with_fixed_lights()?;
+    /// document.size = [64, 48];
+    /// let (views, scene) = (document.views_around(20)?, &document.scene);
+    /// document.renderer.for_each_view(scene, &views, 0..views.len(), |renderer, _index, view| {
+    ///     let mut png = Vec::new();
+    ///     renderer.render(scene, view)?.write_png(&mut png)?;
+    ///     Ok::<(), Error>(())
+    /// })?;
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn for_each_view<E: From<Error> + Send>(
+        &self,
+        scene: &Scene,
+        views: &Views,
+        chosen: impl IntoIterator<Item = usize, IntoIter: Send>,
+        work: impl Fn(&mut Self, usize, &View) -> Result<(), E> + Sync,
+    ) -> Result<(), E> {
+        let mut chosen = chosen.into_iter().peekable();
+        let Some(first) = chosen.next() else { return Ok(()) };
+        // It is drawn alone, so that the scene is prepared only once, and by all threads.
+        let view = views.get(first)?;
+        work(&mut self.clone(), first, &view)?;
+        if chosen.peek().is_none() {
+            return Ok(());
+        }
+
+        let pixels = view.size().map(u64::from).iter().product::<u64>();
+        let bytes = pixels * BYTES_PER_PIXEL + scene.triangle_count() as u64 * BYTES_PER_TRIANGLE;
+        let queue = Mutex::new((chosen, None::<(usize, E)>));
+        let lock = || queue.lock().unwrap_or_else(PoisonError::into_inner);
+        let next = || {
+            let (chosen, failure) = &mut *lock();
+            if failure.is_none() { chosen.next() } else { None }
+        };
+        threads::on_each((BUDGET / bytes).max(1) as usize, || {
+            let mut renderer = self.clone();
+            while let Some(index) = next() {
+                let done = views
+                    .get(index)
+                    .map_err(E::from)
+                    .and_then(|view| work(&mut renderer, index, &view));
+                if let Err(error) = done {
+                    let failure = &mut lock().1;
+                    *failure =
+                        failure.take().filter(|other| other.0 < index).or(Some((index, error)));
+                }
+            }
+        });
+        lock().1.take().map_or(Ok(()), |(_, error)| Err(error))
+    }
+}
+
+/// One of several equal shares of a job, for processes that need not know of each other.
+///
+/// It reads from `I/N`, where I counts from 0. The default is the whole.
+///
+/// ```
+/// let shard: graver_scene::Shard = "1/3".parse()?;
+/// assert_eq!(shard.range(200), 66..133);
+/// # Ok::<(), graver_scene::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Shard {
+    index: u32,
+    count: u32,
+}
+
+impl Shard {
+    /// Returns share number `index` of `count`. It is an error unless `index` is the less.
+    pub fn new(index: u32, count: u32) -> Result<Self, Error> {
+        if index >= count {
+            return Err(Error::invalid(format!(
+                "there is no shard {index} of {count}: they count from 0"
+            )));
+        }
+        Ok(Self { index, count })
+    }
+
+    /// Returns its share of `total` steps. They are consecutive, so that it loads few models.
+    pub fn range(self, total: usize) -> Range<usize> {
+        let start_of =
+            |index: u32| (total as u128 * u128::from(index) / u128::from(self.count)) as usize;
+        start_of(self.index)..start_of(self.index + 1)
+    }
+}
+
+impl Default for Shard {
+    fn default() -> Self {
+        Self { index: 0, count: 1 }
+    }
+}
+
+impl FromStr for Shard {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let numbers = text
+            .split_once('/')
+            .and_then(|(index, count)| index.trim().parse().ok().zip(count.trim().parse().ok()));
+        let (index, count) = numbers
+            .ok_or_else(|| Error::invalid("give I/N, such as 0/8 for the first of eight"))?;
+        Self::new(index, count)
+    }
+}
