@@ -216,6 +216,10 @@ impl<'a> Draw<'a> {
     ///
     /// Push those back a little, and of two coincident faces the one that faces the eye shows, even
     /// where neither may be culled.
+    ///
+    /// That is also faster, for opaque draws that keep the greater depth. If both terms are negative,
+    /// here and in sum, backs are drawn after fronts, and most hidden ones are skipped. The picture
+    /// differs only where a back and a front tie after their biases.
     pub fn with_back_depth_bias(mut self, constant: f32, slope: f32) -> Self {
         self.state.back_depth_bias = [constant, slope];
         self

@@ -48,7 +48,7 @@ impl Grid {
 }
 
 /// A primitive in a tile's list.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Entry {
     corners: Corners,
     pub draw: u32,
@@ -57,7 +57,9 @@ pub(super) struct Entry {
 /// The tile lists that one job made from a range of the round's primitives.
 #[derive(Default)]
 pub(super) struct Bins {
+    /// A list for each tile, and from `first_backs` on one for its deferred backs.
     tiles: Vec<Vec<Entry>>,
+    first_backs: usize,
     clipper: Clipper,
     /// Where the clipper's vertices went among those of the round.
     first_clipped: u32,
@@ -68,7 +70,7 @@ pub(super) struct Bins {
 impl Bins {
     /// Empties the lists, and keeps their memory unless that is far more than any one pass used.
     /// Without that limit, passes that each fill different tiles would make it grow and grow.
-    fn reset(&mut self, tiles: usize) {
+    fn reset(&mut self, tiles: usize, lists: usize) {
         let (mut entries, mut capacity) = (0, 0);
         for list in &mut self.tiles {
             entries += list.len();
@@ -79,13 +81,18 @@ impl Bins {
         if capacity > SPARE_FACTOR * self.peak_entries + SPARE_ENTRIES {
             self.tiles.clear();
         }
-        self.tiles.resize_with(self.tiles.len().max(tiles), Vec::new);
+        self.tiles.resize_with(self.tiles.len().max(lists), Vec::new);
+        self.first_backs = tiles;
         self.clipper.positions.clear();
         self.clipper.varyings.clear();
     }
 
     pub fn tile(&self, tile: usize) -> &[Entry] {
         &self.tiles[tile]
+    }
+
+    pub fn backs(&self, tile: usize) -> &[Entry] {
+        self.tiles.get(self.first_backs + tile).map_or(&[], |list| list)
     }
 
     /// Returns the numbers of an entry's vertices in the round.
@@ -102,7 +109,7 @@ impl Bins {
 
 /// Whether a tile has anything to draw.
 pub(super) fn is_busy(bins: &[Bins], tile: usize) -> bool {
-    bins.iter().any(|bins| !bins.tile(tile).is_empty())
+    bins.iter().any(|bins| !(bins.tile(tile).is_empty() && bins.backs(tile).is_empty()))
 }
 
 /// Fills as many of `bins` as there are jobs, and returns those.
@@ -114,14 +121,15 @@ pub(super) fn bin_primitives<'a>(
     vertices: &mut Vertices,
 ) -> Result<&'a [Bins], Error> {
     let (total, tiles) = (round.primitive_count(), grid.tiles());
+    let lists = if round.settings.iter().any(|it| it.defers_backs) { 2 * tiles } else { tiles };
     let max_jobs = (JOBS_PER_THREAD * (parallel::thread_count() - 1) + 1)
         .next_power_of_two()
-        .min(MAX_LISTS / tiles);
+        .min(MAX_LISTS / lists);
     let jobs = total.div_ceil(MIN_PRIMITIVES_PER_JOB).min(max_jobs);
     bins.resize_with(bins.len().max(jobs), Bins::default);
     let bins = &mut bins[..jobs];
     parallel::for_each(bins.iter_mut().enumerate(), |(job, bins)| {
-        bins.reset(tiles);
+        bins.reset(tiles, lists);
         let length = total.div_ceil(jobs);
         let (start, end) = (job * length, (job + 1) * length);
         let first = round.shares.partition_point(|share| share.primitives.end <= start);
@@ -238,19 +246,30 @@ impl Binner<'_> {
         let in_one_tile = ((left ^ right) | (top ^ bottom)).simd_lt(TILE_SIDE as i32);
         let simple = (in_one_tile & !(needs_clipping | area_overflows)).to_bitmask();
         let shift = TILE_SIDE.ilog2();
-        let tiles = *((top >> shift) * self.grid.columns as i32 + (left >> shift));
+        let [clockwise, other] = [true, false].map(|it| self.first_list(it) as i32);
+        let first_lists =
+            area.simd_gt(0).select(i32x16::splat(simd, clockwise), i32x16::splat(simd, other));
+        let lists = *((top >> shift) * self.grid.columns as i32 + (left >> shift) + first_lists);
 
         let mut remaining = (visible | needs_clipping).to_bitmask();
         while remaining != 0 {
             let lane = remaining.trailing_zeros() as usize % LANES;
             remaining &= remaining - 1;
             if simple >> lane & 1 == 1 {
-                self.bins.tiles[tiles[lane] as usize]
+                self.bins.tiles[lists[lane] as usize]
                     .push(Entry { corners: corners[lane], draw: self.draw });
             } else {
                 self.add(corners[lane]);
             }
         }
+    }
+
+    /// The first tile's list, for the triangles that run this way on screen.
+    #[inline(always)]
+    fn first_list(&self, is_clockwise: bool) -> usize {
+        let is_deferred =
+            self.settings.defers_backs && is_clockwise != self.settings.front_is_clockwise;
+        if is_deferred { self.bins.first_backs } else { 0 }
     }
 
     #[inline(never)]
@@ -284,21 +303,27 @@ impl Binner<'_> {
             let (bounds, area) =
                 (Rect::around([a, b, c], self.sample_offset), doubled_area([a, b, c]));
             if area > 0 && self.settings.draws_clockwise {
-                self.add_polygon(entry, bounds, [a, b, c]);
+                self.add_polygon(entry, self.first_list(true), bounds, [a, b, c]);
             } else if area < 0 && self.settings.draws_counterclockwise {
-                self.add_polygon(entry, bounds, [a, c, b]);
+                self.add_polygon(entry, self.first_list(false), bounds, [a, c, b]);
             }
         } else {
             let [a, b, c, d] = thick::rectangle(primitive, a, b).map(|vertex| vertex.point);
             let bounds = Rect::around([a, b, c], self.sample_offset)
                 .union(Rect::around([d; 3], self.sample_offset));
-            self.add_polygon(entry, bounds, [d, c, b, a]);
+            self.add_polygon(entry, 0, bounds, [d, c, b, a]);
         }
     }
 
     /// Lists an entry in the tiles that a clockwise convex polygon may touch.
     #[inline(always)]
-    fn add_polygon<const N: usize>(&mut self, entry: Entry, bounds: Rect, points: [[i32; 2]; N]) {
+    fn add_polygon<const N: usize>(
+        &mut self,
+        entry: Entry,
+        first_list: usize,
+        bounds: Rect,
+        points: [[i32; 2]; N],
+    ) {
         let bounds = bounds.intersection(self.settings.scissor);
         if bounds.is_empty() {
             return;
@@ -317,7 +342,9 @@ impl Binner<'_> {
                     (doubled_area([from, to, first_pixel]) >> 8) + i64::from(gain) < 0
                 };
                 if !(may_miss_tiles && (0..N).any(misses)) {
-                    self.bins.tiles[row as usize * self.grid.columns + column as usize].push(entry);
+                    self.bins.tiles
+                        [first_list + row as usize * self.grid.columns + column as usize]
+                        .push(entry);
                 }
             }
         }

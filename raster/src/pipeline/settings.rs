@@ -39,6 +39,8 @@ pub(super) struct Settings {
     pub primitive: Primitive,
     pub depth_bias: [f32; 2],
     pub back_depth_bias: [f32; 2],
+    /// Whether its backs wait for the fronts of this draw, and of any like it that follow.
+    pub defers_backs: bool,
     pub shading: Shading,
     /// From how many pixels across a triangle is broad, and so shaded in whole blocks.
     pub least_breadth: f32,
@@ -87,6 +89,17 @@ impl Settings {
         }
 
         let (early, late) = split_tests(command, stencils);
+        // Among such draws the nearest sample wins in any order, and the bias settles ties.
+        let is_pushed_back = |term: usize| {
+            state.back_depth_bias[term] < 0.0
+                && state.depth_bias[term] + state.back_depth_bias[term] < 0.0
+        };
+        let defers_backs = shading == Shading::Deferred
+            && state.primitive == Primitive::Triangle
+            && matches!(state.depth_test, Compare::Greater | Compare::GreaterEqual)
+            && state.depth_write
+            && early.stencil.is_none()
+            && (0..2).all(is_pushed_back);
         let front_is_clockwise = state.front_face == Winding::Clockwise;
         let draws = |front: bool| state.cull != if front { Cull::Front } else { Cull::Back };
         Self {
@@ -99,6 +112,7 @@ impl Settings {
             primitive: state.primitive,
             depth_bias: state.depth_bias,
             back_depth_bias: state.back_depth_bias,
+            defers_backs,
             shading,
             least_breadth,
             blend,

@@ -2,6 +2,7 @@
 
 mod anisotropy;
 mod attachments;
+mod backs;
 mod bad_input;
 mod built_ins;
 mod clipping;
