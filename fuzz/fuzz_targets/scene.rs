@@ -19,7 +19,7 @@ fn files() -> MemoryResolver {
 
 fn draw(mut document: Document) {
     document.size = [8, 4];
-    let Ok(view) = document.view() else { return };
+    let Ok(view) = document.views().and_then(|views| views.get(0)) else { return };
     let Document { scene, renderer, .. } = document;
     for method in [Method::Ray, Method::Raster] {
         let mut renderer = renderer.clone().with_method(method);

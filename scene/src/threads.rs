@@ -29,12 +29,30 @@ pub(crate) fn join<A: Send, B: Send>(
     (first(), second())
 }
 
-/// Runs `work` once on each thread, or on `most` of them. The others help with its own loops.
-pub(crate) fn on_each(most: usize, work: impl Fn() + Sync) {
-    #[cfg(feature = "parallel")]
-    rayon::broadcast(|thread| (thread.index() < most).then(&work));
-    #[cfg(not(feature = "parallel"))]
-    (most > 0).then(work);
+/// Splits as many threads as the pool has into `teams`, and runs `work` once in each.
+///
+/// A rasterizer keeps scratch memory for every thread that it sees. If each thread of one pool had
+/// a rasterizer, memory would grow with the square of their number.
+#[cfg(feature = "parallel")]
+pub(crate) fn in_teams(teams: usize, work: &(dyn Fn() + Sync)) {
+    fn start(pools: &[rayon::ThreadPool], work: &(dyn Fn() + Sync)) {
+        let Some((pool, others)) = pools.split_first() else { return };
+        pool.in_place_scope(|scope| {
+            scope.spawn(|_| work());
+            start(others, work);
+        });
+    }
+    let teams = teams.min(count());
+    let pool =
+        |team| rayon::ThreadPoolBuilder::new().num_threads((count() + team) / teams).build().ok();
+    // The system may refuse more threads.
+    let pools: Vec<_> = (0..teams).filter(|_| teams > 1).map_while(pool).collect();
+    if pools.len() > 1 { start(&pools, work) } else { work() }
+}
+
+#[cfg(not(feature = "parallel"))]
+pub(crate) fn in_teams(_: usize, work: &(dyn Fn() + Sync)) {
+    work();
 }
 
 pub(crate) fn count() -> usize {

@@ -10,7 +10,8 @@ use graver_benches::report::Report;
 use graver_benches::timing::{medians_in_turn, milliseconds};
 
 const VIEWS: usize = 200;
-const INSTALL: &str = "install what the peer needs with `apt-get install libosmesa6 time python3-venv`";
+const INSTALL: &str =
+    "install what the peer needs with `apt-get install libosmesa6 time python3-venv`";
 
 /// Returns what it printed.
 fn run(command: &mut Command) -> Result<String> {
@@ -28,12 +29,19 @@ fn measured(program: &str, folder: &Path) -> Result<Command> {
     Ok(command)
 }
 
+/// Each run makes a new data set, and replaces no file.
+fn clear(folder: &Path) -> Result<()> {
+    _ = std::fs::remove_dir_all(folder);
+    Ok(std::fs::create_dir(folder)?)
+}
+
 fn peak_megabytes(folder: &Path) -> Result<f64> {
     Ok(std::fs::read_to_string(folder.join("peak"))?.trim().parse::<f64>()? * 1024.0 / 1e6)
 }
 
 /// The milliseconds of the whole process.
 fn graver(folder: &Path, views: usize) -> Result<f64> {
+    clear(&folder.join("ours"))?;
     let mut command = measured("release/graver", folder)?;
     command.args(["render", "model.obj", "--resolution=640x480", "--pass=color,depth16"]);
     command.args(["--output=ours/{view}-{pass}.png", "--cameras-out=cameras.json"]);
@@ -44,6 +52,7 @@ fn graver(folder: &Path, views: usize) -> Result<f64> {
 
 /// The milliseconds of its views alone, through the cameras that Graver last wrote.
 fn pyrender(folder: &Path) -> Result<f64> {
+    clear(&folder.join("peer"))?;
     let mut command = measured("python/bin/python", folder)?;
     command.arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("python/pyrender_peer.py"));
     command.args(["model.obj", "cameras.json", "peer"]).env("PYOPENGL_PLATFORM", "osmesa");
@@ -67,7 +76,6 @@ fn main() -> Result<()> {
     let folder = folder.path();
     if report.wants("bunny") {
         models::bunny().save(&folder.join("model.obj"))?;
-        std::fs::create_dir(folder.join("peer"))?;
         let peak = |views| graver(folder, views).and_then(|_| peak_megabytes(folder));
         let [few, many, usual] = [peak(VIEWS / 10)?, peak(VIEWS * 10)?, peak(VIEWS)?];
         let peer_peak = pyrender(folder).and_then(|_| peak_megabytes(folder))?;

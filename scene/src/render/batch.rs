@@ -1,7 +1,9 @@
 //! Drawing many views at once, on one machine or on several.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::str::FromStr;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
 use crate::{Error, Renderer, Scene, View, Views, threads};
@@ -13,8 +15,8 @@ const BYTES_PER_PIXEL: u64 = 64;
 const BYTES_PER_TRIANGLE: u64 = 64;
 
 impl Renderer {
-    /// Calls `work` with each of the `chosen` views and its number, on all threads at once. Each
-    /// thread has a renderer like this one, so `work` can draw, encode and write.
+    /// Calls `work` with each of the `chosen` views and its number, on as many threads of its own
+    /// as the caller's pool has. Each has a renderer like this one, so `work` can draw, encode and write.
     ///
     /// At most one view is in flight on each thread, and fewer if they are large. After an error
     /// no more are started, and that of the earliest view is returned.
@@ -38,41 +40,30 @@ impl Renderer {
         &self,
         scene: &Scene,
         views: &Views,
-        chosen: impl IntoIterator<Item = usize, IntoIter: Send>,
+        chosen: impl IntoIterator<Item = usize>,
         work: impl Fn(&mut Self, usize, &View) -> Result<(), E> + Sync,
     ) -> Result<(), E> {
-        let mut chosen = chosen.into_iter().peekable();
-        let Some(first) = chosen.next() else { return Ok(()) };
+        let chosen = Vec::from_iter(chosen);
+        let Some((&first, rest)) = chosen.split_first() else { return Ok(()) };
         // It is drawn alone, so that the scene is prepared only once, and by all threads.
         let view = views.get(first)?;
         work(&mut self.clone(), first, &view)?;
-        if chosen.peek().is_none() {
-            return Ok(());
-        }
 
         let pixels = view.size().map(u64::from).iter().product::<u64>();
         let bytes = pixels * BYTES_PER_PIXEL + scene.triangle_count() as u64 * BYTES_PER_TRIANGLE;
-        let queue = Mutex::new((chosen, None::<(usize, E)>));
-        let lock = || queue.lock().unwrap_or_else(PoisonError::into_inner);
-        let next = || {
-            let (chosen, failure) = &mut *lock();
-            if failure.is_none() { chosen.next() } else { None }
-        };
-        threads::on_each((BUDGET / bytes).max(1) as usize, || {
+        let (next, failures) = (AtomicUsize::new(0), Mutex::new(BTreeMap::new()));
+        threads::in_teams(rest.len().min((BUDGET / bytes) as usize), &|| {
             let mut renderer = self.clone();
-            while let Some(index) = next() {
-                let done = views
-                    .get(index)
-                    .map_err(E::from)
-                    .and_then(|view| work(&mut renderer, index, &view));
-                if let Err(error) = done {
-                    let failure = &mut lock().1;
-                    *failure =
-                        failure.take().filter(|other| other.0 < index).or(Some((index, error)));
+            while let Some(&index) = rest.get(next.fetch_add(1, Relaxed)) {
+                let view = views.get(index).map_err(E::from);
+                if let Err(error) = view.and_then(|view| work(&mut renderer, index, &view)) {
+                    next.store(rest.len(), Relaxed);
+                    failures.lock().unwrap_or_else(PoisonError::into_inner).insert(index, error);
                 }
             }
         });
-        lock().1.take().map_or(Ok(()), |(_, error)| Err(error))
+        let failures = failures.into_inner().unwrap_or_else(PoisonError::into_inner);
+        failures.into_values().next().map_or(Ok(()), Err)
     }
 }
 

@@ -2,12 +2,15 @@
 
 mod agreement;
 mod builder;
+#[cfg(feature = "cameras")]
+mod camera_files;
 #[cfg(feature = "ply")]
 mod clouds;
 mod coincidence;
 mod crowds;
 mod decals;
 mod distances;
+mod distortion;
 mod environments;
 #[cfg(feature = "file")]
 mod files;
@@ -20,6 +23,7 @@ mod joins;
 mod lighting;
 mod maps;
 mod materials;
+mod parts;
 mod passes;
 mod physical;
 #[cfg(feature = "file")]
@@ -29,3 +33,4 @@ mod shadows;
 mod soft_shadows;
 mod stl;
 mod support;
+mod views;

@@ -67,8 +67,11 @@ pub fn run(render: &Render, loader: &Loader<'_>) -> Result<(), Failure> {
             }
         }
     };
+    // A model's own views keep every thread busy.
+    let most =
+        if tasks.iter().any(|task| task.share.len() > 1) { MOST_AT_ONCE / 2 } else { MOST_AT_ONCE };
     std::thread::scope(|scope| {
-        for _ in 1..tasks.len().min(rayon::current_num_threads()).min(MOST_AT_ONCE) {
+        for _ in 1..tasks.len().min(rayon::current_num_threads()).min(most) {
             scope.spawn(work);
         }
         work();

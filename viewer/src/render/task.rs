@@ -61,7 +61,7 @@ impl<'a> Task<'a> {
     }
 
     /// The views that are left to draw. With `inputs`, finished ones are skipped.
-    pub fn pending(&self, inputs: Option<&FileSet>) -> impl Iterator<Item = usize> + Send {
+    pub fn pending(&self, inputs: Option<&FileSet>) -> impl Iterator<Item = usize> {
         let inputs = inputs.filter(|_| self.commits_each_view());
         self.share
             .clone()

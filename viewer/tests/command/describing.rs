@@ -18,7 +18,7 @@ fn json_has_every_key_of_the_contract() {
         "materials": [{ "name": "clay", "diffuse": [0.25, 0.5, 0.75], "opacity": 1.0,
                         "textures": [{ "path": "maps/a.png", "found": false }] }],
         "warnings": [{ "file": "m.mtl", "line": 3, "message": null, "count": 1 }],
-        "format": "obj", "unit": null, "nodes": [], "cameras": [], "animations": [],
+        "format": "obj", "unit": null, "nodes": [], "cameras": [], "animations": [], "groups": [],
     });
     assert_eq!(found, wanted);
 }

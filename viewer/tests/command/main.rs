@@ -3,6 +3,7 @@
 mod artwork;
 mod batches;
 mod carving;
+mod data_sets;
 mod describing;
 mod exporters;
 mod faults;

@@ -62,3 +62,13 @@ fn instances_are_rasterized_in_bounded_memory() {
     folder.write("scene.toml", format!("version = 1\n{balls}"));
     assert_fits(200, &folder, "render scene.toml --resolution 8x8");
 }
+
+#[test]
+fn many_views_take_no_more_than_a_few() {
+    // Their pictures alone are 300 MB.
+    assert_fits(
+        60,
+        &Folder::new(),
+        "render cube.obj --views 1000 --resolution 320x240 --pass id -o {view}.png",
+    );
+}

@@ -5,11 +5,14 @@ use std::fmt::Display;
 use std::path::Path;
 
 use serde::Deserialize;
-use serde_json::Value;
 use serde_json::value::RawValue;
+use serde_json::{Deserializer, Value};
 
 use crate::import::text::place_in;
 use crate::{Error, Place};
+
+/// The most bytes of a path of keys that a message has.
+const MOST_QUOTED: usize = 100;
 
 pub(super) type Members<'a> = BTreeMap<String, &'a RawValue>;
 
@@ -25,13 +28,18 @@ pub(super) struct Keys<'a>(pub Members<'a>, pub &'a Members<'a>);
 impl<'a> Json<'a> {
     pub fn members(&self) -> Result<Members<'a>, Error> {
         serde_json::from_str(self.text).map_err(|error| {
-            if error.is_data() || !self.text.trim_start().starts_with('{') {
+            let is_named_json = self.name.extension().is_some_and(|it| it.eq_ignore_ascii_case("json"));
+            if error.is_data() || !(is_named_json || self.text.trim_start().starts_with('{')) {
                 let cause = "this is not a camera file: give a transforms.json, a scene_camera.json or a COLMAP folder";
                 return Error::malformed(cause).at(self.name);
             }
+            // Python writes a lost pose as NaN, which is not JSON. The path tells which frame has it.
+            let again = serde_path_to_error::deserialize::<_, Value>(&mut Deserializer::from_str(self.text));
+            let path = again.err().map(|it| it.path().to_string()).filter(|it| it.len() > 1);
+            let path = path.map(|it| format!(" in {}", &it[..it.floor_char_boundary(MOST_QUOTED)]));
             let lines = self.text.split_inclusive('\n').take(error.line().saturating_sub(1));
             let offset = lines.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
-            let cause = format!("this is not valid JSON: {error}");
+            let cause = format!("this is not valid JSON{}: {error}", path.unwrap_or_default());
             Error::malformed(cause).at(place_in(self.name, self.text, offset)).caused_by(error)
         })
     }

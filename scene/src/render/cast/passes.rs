@@ -7,7 +7,7 @@ use super::blocks;
 use super::hit::Hit;
 use super::packet::RayPacket;
 use super::trace::{Candidates, Tracer};
-use crate::render::film::passes::{stored_camera_normal, stored_depth};
+use crate::render::film::passes::{stored_camera_normal, stored_depth, stored_normal};
 use crate::render::frame::Frame;
 use crate::{Error, Passes};
 
@@ -50,7 +50,7 @@ pub(in crate::render) fn fill(frame: &Frame<'_>, passes: &mut Passes) -> Result<
             let in_view: [_; LANES] = std::array::from_fn(|lane| {
                 hits[lane].map(|hit| hit.unit_normal(tracer.instance(&hit), &packet, lane))
             });
-            let in_world = |normal| frame.world_direction(normal).cast::<f32>().into();
+            let in_world = |normal| stored_normal(frame.world_direction(normal));
             block.store(&in_view.map(|it| it.map_or([0.0; 3], in_world)), normals);
             block.store(
                 &in_view.map(|it| it.map_or([0.0; 3], stored_camera_normal)),

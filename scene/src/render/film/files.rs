@@ -6,6 +6,9 @@ use super::passes::Values;
 use crate::image::{linear, npy, png};
 use crate::{Encoding, Error, Pass, Passes, memory};
 
+/// Most of a picture is often empty, and is skipped this many pixels at a time.
+const RUN: usize = 32;
+
 impl Passes {
     /// Writes a pass as its [`picture`](Self::picture), or as its own numbers if `encoding` is
     /// [`Npy`](Encoding::Npy): `float32` depth and `uint32` masks shaped (H, W), and `float32`
@@ -43,12 +46,16 @@ impl Passes {
         if !(scale > 0.0 && scale.is_finite()) {
             return Err(Error::invalid("the depth scale must be finite, and more than 0").into_io());
         }
-        let steps = self.converted(|index| {
-            let depth = self.depth[index];
-            ((f64::from(depth) * scale + 0.5) as u16)
-                .max((depth.to_bits() != 0).into())
-                .to_be_bytes()
-        })?;
+        let mut steps: Vec<[u8; 2]> = memory::zeroed(self.size, 1).map_err(Error::into_io)?;
+        for (steps, depths) in steps.chunks_mut(RUN).zip(self.depth.chunks(RUN)) {
+            if depths.iter().fold(0, |bits, depth| bits | depth.to_bits()) == 0 {
+                continue;
+            }
+            for (step, &depth) in steps.iter_mut().zip(depths) {
+                let rounded = (f64::from(depth) * scale + 0.5) as u16;
+                *step = rounded.max((depth.to_bits() != 0).into()).to_be_bytes();
+            }
+        }
         png::write_grey16(&mut writer, self.size, &steps)
     }
 

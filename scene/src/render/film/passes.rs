@@ -64,9 +64,16 @@ pub(super) enum Values<'a> {
     Numbers(&'a [u32]),
 }
 
+/// A unit normal as a pass holds it. Rounding to 2⁻³² drops the 1e-16 that matrices leave in place
+/// of a zero, so a camera that is written and read back gives the same bytes.
+pub(in crate::render) fn stored_normal(normal: Vector3<f64>) -> [f32; 3] {
+    const ROUNDING_BIAS: f64 = (3 << 19) as f64;
+    normal.map(|part| ((part + ROUNDING_BIAS) - ROUNDING_BIAS) as f32).into()
+}
+
 /// A direction in view space as the pass of camera normals holds it.
 pub(in crate::render) fn stored_camera_normal(direction: Vector3<f32>) -> [f32; 3] {
-    Vector3::new(direction.x, -direction.y, -direction.z).normalize().into()
+    stored_normal(Vector3::new(direction.x, -direction.y, -direction.z).cast().normalize())
 }
 
 /// A depth in view space as the pass holds it. Only a miss has all its bits zero.

@@ -11,7 +11,7 @@ use nalgebra::Vector3;
 use super::batches;
 use super::drawable::{DrawPart, Drawable};
 use super::shaders::{tex_coords, textured_surface};
-use crate::render::film::passes::{stored_camera_normal, stored_depth};
+use crate::render::film::passes::{stored_camera_normal, stored_depth, stored_normal};
 use crate::render::frame::Frame;
 use crate::shade::lanes::unit_or;
 use crate::shade::shading::SOLID;
@@ -68,7 +68,7 @@ pub(in crate::render) fn fill(
             draw(Output::Packed, Target::float(&mut packed, width, height)?)?;
             unpack(&packed, &mut passes.depth, |[_, _, depth, _]| stored_depth(depth, frame.unit));
             unpack(&packed, &mut passes.normals, |[u, v, ..]| {
-                frame.world_direction(from_octahedral(u, v)).cast::<f32>().into()
+                stored_normal(frame.world_direction(from_octahedral(u, v)))
             });
             unpack(&packed, &mut passes.camera_normals, |[u, v, ..]| {
                 stored_camera_normal(from_octahedral(u, v))
