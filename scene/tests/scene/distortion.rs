@@ -108,7 +108,8 @@ fn a_line_bends_and_a_wall_hides_it() {
             Vec::from_iter((0..passes.mask.len()).filter(|&index| passes.mask[index] == 1));
         assert!(on_line.len() > 25, "{distortion:?}");
         for index in on_line {
-            assert!(curve.iter().any(|it| (it - pixel_of(index)).norm() < 2.0));
+            // A lens that magnifies its edges widens the line there.
+            assert!(curve.iter().any(|it| (it - pixel_of(index)).norm() < 2.5), "{distortion:?}");
             assert!(distortion.unproject(&lens, pixel_of(index)).unwrap().x.abs() > 0.15);
         }
         // Colour hides the line by the pinhole's pixels, so the wall's two edges may differ.

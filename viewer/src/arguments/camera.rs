@@ -70,7 +70,11 @@ impl CameraFlags {
 
     /// Whether they say where the eye is, in place of a scene file's several views.
     pub fn places_eye(&self) -> bool {
-        self.camera.is_some() || self.camera_position.is_some() || self.extrinsics.is_some()
+        let is_turned = self.camera_azimuth_angle.or(self.camera_elevation_angle).is_some();
+        is_turned
+            || self.camera.is_some()
+            || self.camera_position.is_some()
+            || self.extrinsics.is_some()
     }
 
     pub fn apply(&self, framing: Framing) -> Framing {

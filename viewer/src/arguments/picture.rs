@@ -95,16 +95,20 @@ enum ColorSpaceName {
 impl PictureFlags {
     /// Refuses the contradictions that depend on flags' values.
     pub fn check(&self) -> Result<(), Failure> {
-        if self.renderer == Some(RendererName::Raster) && (self.shadows || self.occlusion) {
+        if self.asks_for_raster() && (self.shadows || self.occlusion) {
             return Err(Failure::usage(
                 "--shadows and --occlusion cast rays; drop --renderer raster",
             ));
         }
-        if self.renderer == Some(RendererName::Raster) && self.camera.distortion().is_some() {
+        if self.asks_for_raster() && self.camera.distortion().is_some() {
             return Err(Failure::usage("a lens's distortion needs rays; drop --renderer raster"));
         }
         self.camera.check()?;
         self.artwork.check()
+    }
+
+    pub fn asks_for_raster(&self) -> bool {
+        self.renderer == Some(RendererName::Raster)
     }
 
     /// The files that the flags name.

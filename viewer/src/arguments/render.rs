@@ -71,7 +71,7 @@ pub struct ManyViews {
         conflicts_with_all = PLACING, conflicts_with = "turntable")]
     pub views: Option<u32>,
     /// Keep those between two angles above the horizon [default: -90,90]
-    #[arg(long, value_name = "LOW,HIGH", value_parser = values::elevations, allow_hyphen_values = true, requires = "views")]
+    #[arg(long, value_name = "LOW,HIGH", value_parser = values::elevations, allow_hyphen_values = true, requires = "views", conflicts_with_all = PLACING, conflicts_with_all = ["cameras", "turntable"])]
     pub elevations: Option<[f64; 2]>,
     /// Draw from the cameras of a NeRF or nerfstudio transforms.json, a COLMAP model folder, or a
     /// BOP scene_camera.json
@@ -80,7 +80,7 @@ pub struct ManyViews {
     ])]
     pub cameras: Option<PathBuf>,
     /// Which object of a BOP scene the model is [default: N, for a model named obj_N]
-    #[arg(long, value_name = "N", requires = "cameras")]
+    #[arg(long, value_name = "N", requires = "cameras", conflicts_with_all = PLACING, conflicts_with_all = ["views", "turntable"])]
     pub obj_id: Option<u32>,
     /// Write the cameras that were used, in nerfstudio's layout. {model}, {name} and {folder} are
     /// filled in

@@ -24,7 +24,7 @@ impl FileSet {
     }
 
     pub fn contains(&self, path: &Path) -> bool {
-        fs::canonicalize(path).is_ok_and(|path| self.0.contains(&path))
+        !self.0.is_empty() && fs::canonicalize(path).is_ok_and(|path| self.0.contains(&path))
     }
 
     /// Refuses an output that would replace one of these inputs.
@@ -32,7 +32,7 @@ impl FileSet {
         if self.contains(output) {
             return Err(Failure::in_file(
                 output,
-                "this is an input, or the texture of one, so it is not replaced; choose another name with -o",
+                "this is an input, or the texture of one, so it is not replaced; choose another name for the output",
             ));
         }
         Ok(())

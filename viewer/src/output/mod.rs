@@ -7,7 +7,7 @@ mod staged;
 
 use std::io::{self, Write};
 
-pub use folder::{create_folder, folder_of};
+pub use folder::{create_folder, folder_of, resolved};
 pub use inputs::FileSet;
 pub use staged::Staged;
 

@@ -9,6 +9,7 @@ use graver_scene::{CameraFile, Document, Error, Views};
 use crate::arguments::Render;
 use crate::loader::Loader;
 use crate::messages::{Failure, Messages};
+use crate::output::FileSet;
 use crate::source::Source;
 
 pub enum Cameras {
@@ -71,6 +72,15 @@ impl Cameras {
         if let Self::File(file, _) = self { file.files() } else { &[] }
     }
 
+    /// A data set's own pictures, which are often photographs.
+    pub fn pictures(&self) -> FileSet {
+        if let Self::File(file, _) = self {
+            file.pictures().flatten().collect()
+        } else {
+            FileSet::default()
+        }
+    }
+
     /// A scene file's faults are left for its loading to report.
     pub fn labels(&self, source: &Source, loader: &Loader<'_>) -> Labels {
         match self {
@@ -118,5 +128,9 @@ fn open(path: &Path, render: &Render, messages: &Messages) -> Result<CameraFile,
         messages
             .note(format!("{name} states its own sizes, which are drawn in place of --resolution"));
     }
-    Ok(render.picture.camera.distortion().into_iter().fold(file, CameraFile::with_distortion))
+    let distortion = render.picture.camera.distortion();
+    distortion
+        .into_iter()
+        .try_fold(file, CameraFile::with_distortion)
+        .map_err(|error| Failure::loading(path, &error))
 }

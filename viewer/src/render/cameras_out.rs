@@ -11,26 +11,18 @@ use crate::messages::Failure;
 use crate::output::{self, Staged};
 
 /// Marks the tasks of each file that is to be written: one that has any of this shard's views, or
-/// the one fixed file. With `is_finished`, a file that exists is kept unless there is more to draw.
-pub fn choose(
-    tasks: &mut [Task<'_>],
-    is_finished: Option<&dyn Fn(&Task<'_>) -> bool>,
-) -> Result<(), Failure> {
+/// the one fixed file. They come last, so their folders are checked now.
+pub fn choose(tasks: &mut [Task<'_>]) -> Result<(), Failure> {
     for (path, members) in by_file(tasks.iter()) {
-        let names = tasks[members[0]].names;
+        let (names, folder) = (tasks[members[0]].names, output::folder_of(&path));
         let is_fixed = !names.cameras.as_ref().is_some_and(|it| it.is_pattern());
-        if is_fixed && !names.has_pattern() && !output::folder_of(&path).is_dir() {
-            let cause = format!(
-                "cannot write the file: there is no folder {}",
-                output::folder_of(&path).display()
-            );
+        let is_blocked = folder.ancestors().find(|it| it.exists()).is_some_and(|it| !it.is_dir());
+        if is_blocked || (is_fixed && !names.has_pattern() && !folder.is_dir()) {
+            let cause = format!("cannot write the file: there is no folder {}", folder.display());
             return Err(Failure::in_file(&path, cause));
         }
         let is_ours = is_fixed || members.iter().any(|&it| !tasks[it].share.is_empty());
-        let is_kept = is_finished.is_some_and(|is_finished| {
-            path.is_file() && members.iter().all(|&it| is_finished(&tasks[it]))
-        });
-        members.iter().for_each(|&it| tasks[it].writes_cameras = is_ours && !is_kept);
+        members.iter().for_each(|&it| tasks[it].writes_cameras = is_ours);
     }
     Ok(())
 }
@@ -84,12 +76,12 @@ fn frame_paths(task: &Task<'_>, view: usize, folder: &Path) -> Vec<(&'static str
 }
 
 /// The way from `folder` to `file`, with `/` between its parts. Its folder need not exist yet.
-fn relative(file: &Path, folder: &Path) -> String {
+pub fn relative(file: &Path, folder: &Path) -> String {
     let [mut file, mut folder] =
         [file, folder].map(|it| std::path::absolute(it).unwrap_or(it.into()));
     if !file.starts_with(&folder) {
         // `..` leads up from where a link ends, so links must be followed first.
-        [file, folder] = [&file, &folder].map(|it| followed(it));
+        [file, folder] = [&file, &folder].map(|it| output::resolved(it));
     }
     let shared = file.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
     if shared == 0 {
@@ -98,11 +90,4 @@ fn relative(file: &Path, folder: &Path) -> String {
     let up = folder.components().skip(shared).map(|_| Component::ParentDir);
     let parts = up.chain(file.components().skip(shared)).map(|it| it.as_os_str().to_string_lossy());
     parts.collect::<Vec<_>>().join("/")
-}
-
-/// The path with the links followed in as much of it as exists.
-fn followed(path: &Path) -> PathBuf {
-    let joined =
-        |start: &Path| Some(start.canonicalize().ok()?.join(path.strip_prefix(start).ok()?));
-    path.ancestors().find_map(joined).unwrap_or(path.into())
 }

@@ -2,13 +2,14 @@
 
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use super::cameras::Labels;
 use super::names::Output;
 use super::search::Found;
 use super::task::Task;
 use crate::messages::{Failure, Messages};
+use crate::output::{folder_of, resolved};
 
 /// An input that is incidental is left out instead.
 pub fn check<'a>(
@@ -19,15 +20,16 @@ pub fn check<'a>(
     let mut order = Vec::from_iter(tasks.iter().enumerate());
     order.sort_by_key(|(_, task)| found.is_incidental(&task.source));
     // A large job has millions of names, so only their hashes are kept.
-    let mut writers = HashMap::new();
+    let (mut writers, mut keys) = (HashMap::new(), Keys::default());
     let mut is_kept = vec![true; tasks.len()];
     for (index, task) in order {
         let mut own = HashMap::new();
         for (view, output, path) in files(task) {
-            if let Some((other_view, other)) = own.insert(key(&path), (view, output)) {
+            let key = keys.of(&path);
+            if let Some((other_view, other)) = own.insert(key, (view, output)) {
                 return Err(within_input(task, [other_view, view], [other, output], &path));
             }
-            let Some(&other) = writers.get(&key(&path)) else { continue };
+            let Some(&other) = writers.get(&key) else { continue };
             let [other, name] = [other, task].map(|it: &Task<'_>| it.source.name().display());
             let (path, remedy) =
                 (path.display(), "tell them apart in -o with {model}, {name} or {folder}");
@@ -56,19 +58,29 @@ fn files<'t>(task: &'t Task<'_>) -> impl Iterator<Item = (usize, &'t Output, Pat
     })
 }
 
-fn key(path: &Path) -> u64 {
-    let (mut hasher, ignores_case) =
-        (DefaultHasher::new(), cfg!(any(windows, target_os = "macos")));
-    for part in
-        path.components().filter(|&part| part != Component::CurDir).map(Component::as_os_str)
-    {
-        if ignores_case {
-            part.to_string_lossy().to_lowercase().hash(&mut hasher)
-        } else {
-            part.hash(&mut hasher)
+/// Hashes that are equal for one file, however its folder is spelled.
+#[derive(Default)]
+struct Keys {
+    folders: HashMap<PathBuf, PathBuf>,
+}
+
+impl Keys {
+    fn of(&mut self, path: &Path) -> u64 {
+        const MOST_FOLDERS: usize = 1024;
+        if self.folders.len() > MOST_FOLDERS {
+            self.folders.clear();
         }
+        let folder =
+            self.folders.entry(folder_of(path).into()).or_insert_with_key(|it| resolved(it));
+        let (path, mut hasher) =
+            (folder.join(path.file_name().unwrap_or_default()), DefaultHasher::new());
+        if cfg!(any(windows, target_os = "macos")) {
+            path.to_string_lossy().to_lowercase().hash(&mut hasher);
+        } else {
+            path.hash(&mut hasher);
+        }
+        hasher.finish()
     }
-    hasher.finish()
 }
 
 fn within_input(task: &Task<'_>, views: [usize; 2], outputs: [&Output; 2], path: &Path) -> Failure {

@@ -10,6 +10,7 @@ use super::cameras::Cameras;
 use super::drawn::{Drawn, Shot, depth_scale};
 use super::findings::Findings;
 use super::names::Output;
+use super::recorded::Recorded;
 use super::task::Task;
 use crate::arguments::{PassName, Render};
 use crate::loader::Loader;
@@ -30,6 +31,9 @@ pub struct Job<'a> {
     pub overrides: &'a Overrides<'a>,
     /// What the rest of the batch reads, and the textures beside it.
     pub inputs: &'a FileSet,
+    /// The pictures of the data set that the cameras came from.
+    pub photographs: &'a FileSet,
+    pub recorded: &'a Recorded,
     pub progress: &'a ProgressBar,
 }
 
@@ -73,21 +77,43 @@ impl<'a> Job<'a> {
         Ok(loaded.views)
     }
 
+    /// Refuses outputs that would replace an input.
+    fn protect(self, task: &Task<'_>, document: &Document) -> Result<(), Failure> {
+        let own: FileSet =
+            document.files.iter().map(AsRef::as_ref).chain(task.source.path()).collect();
+        for path in task.paths().chain(task.cameras_path()) {
+            own.protect(&path).and(self.inputs.protect(&path))?;
+        }
+        let pending = task.pending(self.render.skip_existing.then_some(self.inputs));
+        let mut paths =
+            pending.flat_map(|view| task.outputs(view).filter_map(move |it| task.path(it, view)));
+        let cause = "this is a picture of the data set that --cameras names, so it is not replaced; remove it, or write to another folder";
+        paths
+            .find(|path| self.photographs.contains(path))
+            .map_or(Ok(()), |path| Err(Failure::in_file(&path, cause)))
+    }
+
     fn load(self, task: &'a Task<'a>) -> Result<Loaded<'a>, Failure> {
         let source = &task.source;
         let failure = |error| Failure::loading(source.name(), &error);
         let document = self.loader.document(source).map_err(failure)?;
         let mut document = self.overrides.apply(source, document, self.messages)?;
-        let own: FileSet = document.files.iter().map(AsRef::as_ref).chain(source.path()).collect();
-        for path in task.paths().chain(task.cameras_path()) {
-            own.protect(&path).and(self.inputs.protect(&path))?;
-        }
+        self.protect(task, &document)?;
         let views = self.cameras.views(&document).map_err(failure)?;
         if views.len() != task.labels.count() {
             return Err(Failure::in_file(
                 source.name(),
                 "its views changed while it was being read",
             ));
+        }
+        if self.render.skip_existing {
+            self.recorded.check(task, &document, &views, self.inputs)?;
+        }
+        if self.render.picture.asks_for_raster()
+            && (0..views.len()).flat_map(|it| views.get(it)).any(|it| it.distortion().is_some())
+        {
+            let name = source.name().display();
+            self.messages.note(format!("the views of {name} that have distortion are cast as rays, in spite of --renderer raster"));
         }
         if task.labels.are_separate() {
             document = document.with_fixed_lights().map_err(failure)?;

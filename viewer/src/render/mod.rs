@@ -8,6 +8,7 @@ mod findings;
 mod job;
 mod names;
 mod protect;
+mod recorded;
 mod search;
 mod task;
 mod template;
@@ -23,6 +24,7 @@ use crate::overrides::Overrides;
 use cameras::Cameras;
 use job::Job;
 use names::Names;
+use recorded::Recorded;
 use search::Found;
 use task::Task;
 
@@ -43,14 +45,26 @@ pub fn run(render: &Render, loader: &Loader<'_>) -> Result<(), Failure> {
     let total = tasks.len() + found.failures.len();
     found.failures.iter().for_each(|failure| messages.fail(failure));
     task::share_out(&mut tasks, render.shard.unwrap_or_default());
-    let mut inputs = keep_unfinished(&mut tasks, render, &found, loader)?;
+    cameras_out::choose(&mut tasks)?;
+    let mut inputs = keep_unfinished(&mut tasks, render, &found, loader);
     inputs.extend(cameras.files());
 
     let (overrides, inputs) = (&Overrides::new(&render.picture, loader.importer())?, &inputs);
     let views: usize =
         tasks.iter().map(|it| it.pending(render.skip_existing.then_some(inputs)).count()).sum();
     let progress = messages.progress(views * names.outputs.len());
-    let job = Job { render, loader, messages, cameras, overrides, inputs, progress };
+    let (recorded, photographs) = (&Recorded::default(), &cameras.pictures());
+    let job = Job {
+        render,
+        loader,
+        messages,
+        cameras,
+        overrides,
+        inputs,
+        photographs,
+        recorded,
+        progress,
+    };
     let (slots, lenient) =
         (Vec::from_iter(tasks.iter().map(|task| (task, OnceLock::new()))), &messages.lenient());
     let (next, failed) = (AtomicUsize::new(0), AtomicUsize::new(found.failures.len()));
@@ -80,9 +94,8 @@ pub fn run(render: &Render, loader: &Loader<'_>) -> Result<(), Failure> {
 
     let done =
         Vec::from_iter(slots.into_iter().filter_map(|(task, it)| Some((task, it.into_inner()?))));
-    cameras_out::write(&Vec::from_iter(
-        done.iter().filter_map(|(task, views)| Some((*task, views.clone()?))),
-    ))?;
+    let with_cameras = done.iter().filter_map(|(task, views)| Some((*task, views.clone()?)));
+    cameras_out::write(&Vec::from_iter(with_cameras.filter(|it| !recorded.must_stay(it.0))))?;
     match failed.into_inner() {
         0 => tell_done(
             done.iter().map(|it| it.0).filter(|it| !it.share.is_empty()).collect(),
@@ -102,7 +115,7 @@ fn keep_unfinished(
     render: &Render,
     found: &Found,
     loader: &Loader<'_>,
-) -> Result<FileSet, Failure> {
+) -> FileSet {
     let (in_use, mut inputs) = (protect::folders_in_use(tasks), FileSet::default());
     // A name that the user has spelled out may replace any picture that this model does not use.
     if !in_use.is_empty() && (tasks[0].names.has_pattern() || render.skip_existing) {
@@ -111,7 +124,6 @@ fn keep_unfinished(
     }
     let is_finished =
         |task: &Task<'_>| task.share.clone().all(|view| task.has_finished(view, &inputs));
-    cameras_out::choose(tasks, render.skip_existing.then_some(&is_finished))?;
     for task in tasks.iter_mut().filter(|task| render.skip_existing && is_finished(task)) {
         task.share = 0..0;
     }
@@ -124,7 +136,7 @@ fn keep_unfinished(
             tasks.iter().map(|task| &task.source).filter(|source| !found.is_incidental(source));
         inputs.extend(own.chain(incidental).flat_map(|source| protect::files_read(source, loader)));
     }
-    Ok(inputs)
+    inputs
 }
 
 fn tell_done(drawn: Vec<&Task<'_>>, inputs: usize, views: usize, messages: &Messages) {

@@ -131,6 +131,58 @@ fn skipping_resumes_at_the_views_that_lack_a_file() {
 }
 
 #[test]
+fn skipping_never_pairs_a_picture_with_another_camera() {
+    let folder = Folder::new();
+    let flags = "--resolution 48x36 -o set/ --cameras-out set/all.json --skip-existing";
+    for input in ["cube.obj", "triangle.obj", "cube.obj triangle.obj"] {
+        folder.succeed(&format!("render {input} --views 2 --distortion 0.1,0,0,0 {flags}"));
+    }
+    assert_eq!(json(&folder, "set/all.json")["frames"].as_array().unwrap().len(), 4);
+    let before = contents(&folder, "set/");
+    for other in [
+        "--views 4 --distortion 0.1,0,0,0",
+        "--views 2",
+        "--views 2 --distortion 0.1,0,0,0 --camera-zoom-factor 2",
+    ] {
+        let message = folder.fail(&format!("render cube.obj {other} {flags}"), 1);
+        assert_says(
+            &message,
+            "cube-0000.png: set/all.json says that it was drawn from another camera",
+        );
+    }
+    assert!(contents(&folder, "set/") == before);
+    for same in ["--turntable 3", "--views 3 --camera-orthographic"] {
+        let command = format!(
+            "render cube.obj {same} {}",
+            flags.replace("set/", &format!("{}/", &same[2..6]))
+        );
+        (0..2).for_each(|_| _ = folder.succeed(&command));
+    }
+}
+
+#[test]
+fn a_data_sets_own_pictures_are_never_replaced() {
+    let folder = Folder::new();
+    folder.write("nerf/transforms.json", r#"{"camera_angle_x": 1, "frames": [{"file_path": "./images/a", "transform_matrix": [1,0,0,0, 0,1,0,0, 0,0,1,9]}]}"#);
+    folder.write("colmap/sparse/0/cameras.txt", "1 SIMPLE_PINHOLE 16 12 20 8 6");
+    folder.write("colmap/sparse/0/images.txt", "1 1 0 0 0 0 0 9 1 a.png");
+    for set in ["nerf", "colmap"] {
+        let command = format!(
+            "render cube.obj --cameras {set} --resolution 16x12 -o {set}/images/{{view}}.png"
+        );
+        folder.succeed(&command);
+        folder.write(&format!("{set}/images/a.png"), "a photograph");
+        assert_says(&folder.fail(&command, 1), "not replaced");
+        assert_says(
+            &folder.fail(&format!("{command} --skip-existing --write depth=a.npy"), 1),
+            "not replaced",
+        );
+        folder.succeed(&format!("{command} --skip-existing"));
+        assert_eq!(folder.read(&format!("{set}/images/a.png")), b"a photograph");
+    }
+}
+
+#[test]
 fn faults_are_refused_before_anything_is_written() {
     let folder = Folder::new();
     let frame = |path: &str, scale| {
@@ -153,6 +205,10 @@ fn faults_are_refused_before_anything_is_written() {
         ("--cameras rig.json -o {frame}.png --cameras-out rig.json", 1, "this is an input"),
         ("--views 2 -o a.png", 2, "put {view} in"),
         ("--write depth=a.png --write mask=./a.png", 2, "depth and mask would both write"),
+        ("-o {view}.png --write mask=a/../{view}.png", 2, "would both write"),
+        ("--cameras rig.json --elevations 0,90", 2, "cannot be used with"),
+        ("--views 2 --obj-id 1", 2, "cannot be used with"),
+        ("--cameras-out cube.obj/a.json", 1, "there is no folder"),
         ("--pass depth16 -o a.npy", 2, "16-bit PNG"),
         ("-o a.png --cameras-out no/a.json", 1, "there is no folder no"),
         ("--cameras-out {view}.json", 2, "one file"),

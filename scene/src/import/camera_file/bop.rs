@@ -18,6 +18,9 @@ use crate::{Error, Warning};
 /// The stems of the two files. A scene of several sensors adds each one's name to both.
 const CAMERAS: &str = "scene_camera";
 const POSES: &str = "scene_gt";
+/// The folders of a scene's pictures, with their extensions.
+const PICTURES: [(&str, &str); 4] =
+    [("rgb", "png"), ("rgb", "jpg"), ("gray", "tif"), ("depth", "png")];
 /// A skew that moves no pixel by more than about this is ignored.
 const MOST_SKEW: f64 = 0.01;
 
@@ -76,8 +79,13 @@ fn add_all(
             };
             absent += usize::from(found.is_empty());
             repeated += usize::from(found.len() > 1);
-            let record =
-                |&pose| Record { name: format!("{number:06}"), pose, lens, depth_range: None };
+            let record = |&pose| {
+                let name = format!("{number:06}");
+                let pictures = PICTURES.map(|(folder, kind)| {
+                    cameras.json.name.with_file_name(folder).join(&name).with_extension(kind)
+                });
+                Record { name, pictures: pictures.into(), pose, lens, depth_range: None }
+            };
             found.first().map(record).map_or(Ok(()), |it| listing.add(it))
         };
         add().map_err(|error| cameras.json.blame(number, frame, error))?;

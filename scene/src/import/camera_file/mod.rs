@@ -46,7 +46,6 @@ const NAMES: [&str; 8] = [
 #[derive(Clone, Debug)]
 pub struct CameraFile {
     records: Arc<Vec<Record>>,
-    distortion: Option<Distortion<f64>>,
     files: Vec<PathBuf>,
     notes: Vec<Warning>,
 }
@@ -88,13 +87,22 @@ impl CameraFile {
         if records.is_empty() {
             return Err(Error::malformed("it has no frames").at(&**path));
         }
-        Ok(Self { records: records.into(), distortion: None, files, notes })
+        Ok(Self { records: records.into(), files, notes })
     }
 
-    /// Gives every camera this distortion, in place of its own.
-    #[must_use]
-    pub fn with_distortion(self, distortion: Distortion<f64>) -> Self {
-        Self { distortion: Some(distortion), ..self }
+    /// Gives every camera this distortion, in place of its own. It is an error if one is orthographic.
+    pub fn with_distortion(mut self, distortion: Distortion<f64>) -> Result<Self, Error> {
+        for record in Arc::make_mut(&mut self.records) {
+            if record.lens.is_orthographic {
+                let cause = format!(
+                    "frame {}: an orthographic camera cannot have lens distortion",
+                    record.name
+                );
+                return Err(Error::invalid(cause).at(&*self.files[0]));
+            }
+            record.lens.distortion = Some(distortion);
+        }
+        Ok(self)
     }
 
     /// Returns each camera's name: the stem of its picture, or else its number. None can lead to
@@ -106,6 +114,12 @@ impl CameraFile {
     /// Returns each camera's width and height in pixels, if the file states them.
     pub fn sizes(&self) -> impl ExactSizeIterator<Item = Option<[u32; 2]>> {
         self.records.iter().map(|record| record.lens.size)
+    }
+
+    /// Returns where each camera's own pictures would lie in its format's layout, with any `file_path`
+    /// first. They need not exist, and are never read.
+    pub fn pictures(&self) -> impl ExactSizeIterator<Item = &[PathBuf]> {
+        self.records.iter().map(|record| &record.pictures[..])
     }
 
     /// Returns the files that were read.
@@ -120,13 +134,10 @@ impl CameraFile {
 
     pub(crate) fn views(&self, scene: &Scene, up: Axis, size: [u32; 2]) -> Result<Views, Error> {
         scene.check_drawable()?;
-        let (records, distortion, center) = (self.records.clone(), self.distortion, scene.center());
-        let views = Views::from_fn(records.len(), move |index| {
-            let view = records[index].view(size, center)?.with_up(up);
-            distortion.into_iter().try_fold(view, crate::View::with_distortion)
-        });
-        (0..views.len()).try_for_each(|index| views.get(index).map(drop))?;
-        Ok(views)
+        let (records, center) = (self.records.clone(), scene.center());
+        Ok(Views::from_fn(records.len(), move |index| {
+            Ok(records[index].view(size, center)?.with_up(up))
+        }))
     }
 }
 

@@ -4,6 +4,7 @@
 //! Any of a lens's keys may be the file's, or a frame's own.
 
 use std::f64::consts::PI;
+use std::path::Path;
 
 use graver_projection::{Camera, Distortion};
 use nalgebra::{Matrix3, Vector3};
@@ -26,7 +27,7 @@ pub(super) fn list(
         let path = keys
             .value::<String>("file_path", "text")
             .map_err(|error| json.blame(index, frame, error))?;
-        let added = record(&keys, stem(path.as_deref().unwrap_or_default(), index))
+        let added = record(&keys, stem(path.as_deref().unwrap_or_default(), index), json.name)
             .and_then(|it| listing.add(it));
         added.map_err(|error| {
             let path = path.map(|path| format!(" ({path})")).unwrap_or_default();
@@ -36,9 +37,16 @@ pub(super) fn list(
     Ok(())
 }
 
-fn record(keys: &Keys<'_>, name: String) -> Result<Record, Error> {
+fn record(keys: &Keys<'_>, name: String, file: &Path) -> Result<Record, Error> {
+    let path = |key| keys.value::<String>(key, "text").ok().flatten();
+    // NeRF's own paths lack their `.png`.
+    let with_extension = path("file_path").filter(|it| it.ends_with(&name)).map(|it| it + ".png");
+    let paths = [path("file_path"), with_extension, path("depth_file_path"), path("mask_path")];
+    let folder = file.parent().unwrap_or(file);
+    let pictures =
+        paths.iter().flatten().map(|path| folder.join(path.replace('\\', "/"))).collect();
     let depth_range = keys.numbers("depth_range")?.map(|[near, far]| near..far);
-    Ok(Record { name, pose: camera(keys)?, lens: lens(keys)?, depth_range })
+    Ok(Record { name, pictures, pose: camera(keys)?, lens: lens(keys)?, depth_range })
 }
 
 fn camera(keys: &Keys<'_>) -> Result<Camera<f64>, Error> {

@@ -20,9 +20,11 @@ pub(super) struct Listing {
     pub notes: Vec<Warning>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Record {
     pub name: String,
+    /// Where its pictures may lie.
+    pub pictures: Vec<PathBuf>,
     pub pose: Camera<f64>,
     pub lens: Lens,
     pub depth_range: Option<Range<f64>>,

@@ -25,7 +25,7 @@ pub(super) fn list(part: &Path, listing: &mut Listing) -> Result<(), Error> {
     let extension = part.extension().unwrap_or_default();
     let [cameras, images] =
         ["cameras", "images"].map(|stem| part.with_file_name(stem).with_extension(extension));
-    let mut model = Model::new(listing);
+    let mut model = Model::new(listing, part.parent().unwrap_or(part));
     if extension == "bin" {
         binary::read(&cameras, &images, &mut model)?;
     } else {

@@ -1,6 +1,7 @@
 //! What both of COLMAP's encodings hold.
 
 use std::collections::HashMap;
+use std::path::Path;
 
 use graver_projection::{Camera, Distortion};
 use nalgebra::{Quaternion, UnitQuaternion};
@@ -55,13 +56,13 @@ impl Kind {
 pub(super) struct Model<'a> {
     pub listing: &'a mut Listing,
     lenses: HashMap<u32, Lens>,
-    /// Of each record's picture, with its folders.
-    paths: Vec<String>,
+    /// The model's own.
+    folder: &'a Path,
 }
 
 impl<'a> Model<'a> {
-    pub fn new(listing: &'a mut Listing) -> Self {
-        Self { listing, lenses: HashMap::new(), paths: Vec::new() }
+    pub fn new(listing: &'a mut Listing, folder: &'a Path) -> Self {
+        Self { listing, lenses: HashMap::new(), folder }
     }
 
     pub fn add_camera(
@@ -114,22 +115,16 @@ impl<'a> Model<'a> {
             .lenses
             .get(&camera)
             .ok_or_else(|| Error::malformed(format!("there is no camera {camera}")))?;
-        self.listing.add(Record {
-            name: stem(path, self.paths.len()),
-            pose,
-            lens,
-            depth_range: None,
-        })?;
-        self.paths.push(path.to_owned());
-        Ok(())
+        // A project's `images` lies beside its `sparse`, which may hold numbered models.
+        let pictures =
+            ["../images", "../../images"].map(|images| self.folder.join(images).join(path));
+        let name = stem(path, self.listing.records.len());
+        self.listing.add(Record { name, pictures: pictures.into(), pose, lens, depth_range: None })
     }
 
     /// COLMAP writes images in no fixed order, so they are sorted.
     pub fn finish(self) {
-        let mut named: Vec<_> =
-            self.paths.into_iter().zip(self.listing.records.drain(..)).collect();
-        named.sort_by(|a, b| a.0.cmp(&b.0));
-        self.listing.records = named.into_iter().map(|(_, record)| record).collect();
+        self.listing.records.sort_by(|a, b| a.pictures.cmp(&b.pictures));
     }
 }
 
