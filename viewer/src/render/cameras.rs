@@ -1,7 +1,7 @@
 //! Which views of each input the flags ask for.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use graver_scene::projection::Angle;
 use graver_scene::{CameraFile, Document, Error, Views};
@@ -19,7 +19,12 @@ pub enum Cameras {
     Own,
     Turntable(usize),
     Spread(usize, [Angle<f64>; 2]),
-    File(CameraFile, Labels),
+    File {
+        file: CameraFile,
+        labels: Labels,
+        /// Its own pictures, which are looked for only once some output exists.
+        pictures: OnceLock<FileSet>,
+    },
 }
 
 /// What an input's views are called. That is known before it is loaded.
@@ -59,7 +64,7 @@ impl Cameras {
             (Some(path), ..) => {
                 let file = open(path, render, messages)?;
                 let labels = Labels::Named(file.names().map(str::to_owned).collect());
-                Self::File(file, labels)
+                Self::File { file, labels, pictures: OnceLock::new() }
             }
             (_, Some(count), _) => Self::Spread(count as usize, elevations),
             (.., Some(frames)) => Self::Turntable(frames as usize),
@@ -69,22 +74,19 @@ impl Cameras {
     }
 
     pub fn files(&self) -> &[PathBuf] {
-        if let Self::File(file, _) = self { file.files() } else { &[] }
+        if let Self::File { file, .. } = self { file.files() } else { &[] }
     }
 
-    /// A data set's own pictures, which are often photographs.
-    pub fn pictures(&self) -> FileSet {
-        if let Self::File(file, _) = self {
-            file.pictures().flatten().collect()
-        } else {
-            FileSet::default()
-        }
+    /// Whether `path` is one of the data set's own pictures, which are often photographs.
+    pub fn has_picture(&self, path: &Path) -> bool {
+        let Self::File { file, pictures, .. } = self else { return false };
+        path.exists() && pictures.get_or_init(|| file.pictures().flatten().collect()).contains(path)
     }
 
     /// A scene file's faults are left for its loading to report.
     pub fn labels(&self, source: &Source, loader: &Loader<'_>) -> Labels {
         match self {
-            Self::File(_, labels) => labels.clone(),
+            Self::File { labels, .. } => labels.clone(),
             Self::Spread(count, _) => Labels::Numbered(*count),
             Self::Turntable(frames) => Labels::Frames(*frames),
             // A pipe cannot be read twice.
@@ -103,7 +105,7 @@ impl Cameras {
             Self::Own => document.views(),
             Self::Turntable(frames) => document.turntable(*frames),
             Self::Spread(count, elevations) => document.views_between(*count, *elevations),
-            Self::File(file, _) => document.views_through(file),
+            Self::File { file, .. } => document.views_through(file),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Writing `--cameras-out`. The inputs for which its name comes out alike share one file.
 
 use std::collections::BTreeMap;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use graver_scene::Views;
 
@@ -83,11 +83,9 @@ pub fn relative(file: &Path, folder: &Path) -> String {
         // `..` leads up from where a link ends, so links must be followed first.
         [file, folder] = [&file, &folder].map(|it| output::resolved(it));
     }
-    let shared = file.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
-    if shared == 0 {
+    let is_same_drive = file.components().next() == folder.components().next();
+    let Some(path) = pathdiff::diff_paths(&file, &folder).filter(|_| is_same_drive) else {
         return file.display().to_string();
-    }
-    let up = folder.components().skip(shared).map(|_| Component::ParentDir);
-    let parts = up.chain(file.components().skip(shared)).map(|it| it.as_os_str().to_string_lossy());
-    parts.collect::<Vec<_>>().join("/")
+    };
+    Vec::from_iter(path.iter().map(|part| part.to_string_lossy())).join("/")
 }

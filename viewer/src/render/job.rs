@@ -31,8 +31,6 @@ pub struct Job<'a> {
     pub overrides: &'a Overrides<'a>,
     /// What the rest of the batch reads, and the textures beside it.
     pub inputs: &'a FileSet,
-    /// The pictures of the data set that the cameras came from.
-    pub photographs: &'a FileSet,
     pub recorded: &'a Recorded,
     pub progress: &'a ProgressBar,
 }
@@ -55,15 +53,15 @@ fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
 impl<'a> Job<'a> {
     /// Returns all of the input's views, those of other shards too.
     pub fn run(self, task: &'a Task<'a>) -> Result<Views, Failure> {
-        let loaded = self.load(task)?;
+        let pending =
+            Vec::from_iter(task.pending(self.render.skip_existing.then_some(self.inputs)));
+        let loaded = self.load(task, &pending)?;
         let (animations, stills): (Vec<_>, Vec<_>) =
             task.names.outputs.iter().partition(|it| it.is_animation());
         if !task.share.is_empty() {
             animations.iter().try_for_each(|output| loaded.write_animation(output))?;
         }
-        let pending = task
-            .pending(self.render.skip_existing.then_some(self.inputs))
-            .filter(|_| !stills.is_empty());
+        let pending = pending.into_iter().filter(|_| !stills.is_empty());
         let Document { renderer, scene, .. } = &loaded.document;
         renderer.for_each_view(scene, &loaded.views, pending, |renderer, index, view| {
             loaded.write_view(renderer, index, view, &stills)
@@ -78,27 +76,30 @@ impl<'a> Job<'a> {
     }
 
     /// Refuses outputs that would replace an input.
-    fn protect(self, task: &Task<'_>, document: &Document) -> Result<(), Failure> {
+    fn protect(
+        self,
+        task: &Task<'_>,
+        pending: &[usize],
+        document: &Document,
+    ) -> Result<(), Failure> {
         let own: FileSet =
             document.files.iter().map(AsRef::as_ref).chain(task.source.path()).collect();
         for path in task.paths().chain(task.cameras_path()) {
             own.protect(&path).and(self.inputs.protect(&path))?;
         }
-        let pending = task.pending(self.render.skip_existing.then_some(self.inputs));
-        let mut paths =
-            pending.flat_map(|view| task.outputs(view).filter_map(move |it| task.path(it, view)));
+        let mut paths = pending.iter().flat_map(|&view| task.paths_of(view));
         let cause = "this is a picture of the data set that --cameras names, so it is not replaced; remove it, or write to another folder";
         paths
-            .find(|path| self.photographs.contains(path))
+            .find(|path| self.cameras.has_picture(path))
             .map_or(Ok(()), |path| Err(Failure::in_file(&path, cause)))
     }
 
-    fn load(self, task: &'a Task<'a>) -> Result<Loaded<'a>, Failure> {
+    fn load(self, task: &'a Task<'a>, pending: &[usize]) -> Result<Loaded<'a>, Failure> {
         let source = &task.source;
         let failure = |error| Failure::loading(source.name(), &error);
         let document = self.loader.document(source).map_err(failure)?;
         let mut document = self.overrides.apply(source, document, self.messages)?;
-        self.protect(task, &document)?;
+        self.protect(task, pending, &document)?;
         let views = self.cameras.views(&document).map_err(failure)?;
         if views.len() != task.labels.count() {
             return Err(Failure::in_file(

@@ -53,18 +53,8 @@ pub fn run(render: &Render, loader: &Loader<'_>) -> Result<(), Failure> {
     let views: usize =
         tasks.iter().map(|it| it.pending(render.skip_existing.then_some(inputs)).count()).sum();
     let progress = messages.progress(views * names.outputs.len());
-    let (recorded, photographs) = (&Recorded::default(), &cameras.pictures());
-    let job = Job {
-        render,
-        loader,
-        messages,
-        cameras,
-        overrides,
-        inputs,
-        photographs,
-        recorded,
-        progress,
-    };
+    let recorded = &Recorded::default();
+    let job = Job { render, loader, messages, cameras, overrides, inputs, recorded, progress };
     let (slots, lenient) =
         (Vec::from_iter(tasks.iter().map(|task| (task, OnceLock::new()))), &messages.lenient());
     let (next, failed) = (AtomicUsize::new(0), AtomicUsize::new(found.failures.len()));

@@ -42,11 +42,13 @@ impl<'a> Task<'a> {
         self.names.outputs.iter().filter(move |output| view == 0 || !output.is_animation())
     }
 
+    pub fn paths_of(&self, view: usize) -> impl Iterator<Item = PathBuf> {
+        self.outputs(view).filter_map(move |output| self.path(output, view))
+    }
+
     /// Every picture that its share has.
     pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
-        self.share
-            .clone()
-            .flat_map(move |view| self.outputs(view).filter_map(move |it| self.path(it, view)))
+        self.share.clone().flat_map(|view| self.paths_of(view))
     }
 
     /// Whether each view's files appear as soon as it is drawn, so that a run can resume there.

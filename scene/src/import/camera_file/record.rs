@@ -135,7 +135,7 @@ pub(super) fn pose(
 }
 
 pub(super) fn picture_size(sides: [f64; 2]) -> Result<[u32; 2], Error> {
-    if sides.iter().any(|&side| side.fract() != 0.0 || f64::from(side as u32) != side) {
+    if sides.iter().any(|&side| f64::from(side as u32) != side) {
         let [width, height] = sides;
         return Err(Error::malformed(format!("a picture cannot be {width}x{height} pixels")));
     }

@@ -51,11 +51,13 @@ pub(in crate::render) fn fill(frame: &Frame<'_>, passes: &mut Passes) -> Result<
                 hits[lane].map(|hit| hit.unit_normal(tracer.instance(&hit), &packet, lane))
             });
             let in_world = |normal| stored_normal(frame.world_direction(normal));
-            block.store(&in_view.map(|it| it.map_or([0.0; 3], in_world)), normals);
-            block.store(
-                &in_view.map(|it| it.map_or([0.0; 3], stored_camera_normal)),
-                camera_normals,
-            );
+            if !normals.is_empty() {
+                block.store(&in_view.map(|it| it.map_or([0.0; 3], in_world)), normals);
+            }
+            if !camera_normals.is_empty() {
+                let in_camera = in_view.map(|it| it.map_or([0.0; 3], stored_camera_normal));
+                block.store(&in_camera, camera_normals);
+            }
         }
         if !parts.is_empty() {
             let number = |hit: Hit| tracer.instance(&hit).object.group_of(hit.triangle);
