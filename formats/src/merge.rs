@@ -119,6 +119,7 @@ impl Mesh {
         let triangles = [self.triangles.len(), other.triangles.len()];
         join(&mut self.triangle_colors, other.triangle_colors, None, triangles);
         join(&mut self.smoothing_groups, other.smoothing_groups, None, triangles);
+        join(&mut self.continues_polygon, other.continues_polygon, false, triangles);
         let after = |range: std::ops::Range<usize>, count| range.start + count..range.end + count;
         for Part { material, triangles, lines, points } in other.parts {
             let triangles = after(triangles, self.triangles.len());

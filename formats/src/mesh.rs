@@ -40,6 +40,8 @@ pub struct Mesh {
     /// Neighbours in one group are smooth, however they bend, and group 0 is faceted. `None` leaves
     /// it to the angle between them.
     pub smoothing_groups: Vec<Option<u32>>,
+    /// Empty, or for each triangle whether it was cut from the same polygon as the one before it.
+    pub continues_polygon: Vec<bool>,
     /// Line segments.
     pub lines: Vec<[u32; 2]>,
     /// Points.
@@ -93,6 +95,8 @@ impl Mesh {
         self.triangles = order.iter().map(|&it| self.triangles[it]).collect();
         self.triangle_colors =
             order.iter().filter_map(|&it| self.triangle_colors.get(it).copied()).collect();
+        self.continues_polygon =
+            order.iter().filter_map(|&it| self.continues_polygon.get(it).copied()).collect();
     }
 
     /// Checks what the writers rely on, since anyone can fill the fields.
@@ -103,8 +107,9 @@ impl Mesh {
         if let Some(length) = attributes.into_iter().find(|&it| it != 0 && it != count) {
             return Err(invalid_input(format!("{count} vertices have {length} of an attribute")));
         }
-        let (triangles, attributes) =
-            (self.triangles.len(), [self.triangle_colors.len(), self.smoothing_groups.len()]);
+        let Self { triangle_colors, smoothing_groups, continues_polygon, .. } = self;
+        let triangles = self.triangles.len();
+        let attributes = [triangle_colors.len(), smoothing_groups.len(), continues_polygon.len()];
         if let Some(length) = attributes.into_iter().find(|&it| it != 0 && it != triangles) {
             return Err(invalid_input(format!(
                 "{triangles} triangles have {length} of an attribute"

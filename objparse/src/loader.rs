@@ -56,13 +56,21 @@ pub struct Loader<'r> {
     resolver: Option<&'r dyn Resolver>,
     name: Option<Arc<Path>>,
     strict: bool,
+    marks_polygons: bool,
     limit: usize,
     pub(crate) block_size: usize,
 }
 
 impl Default for Loader<'_> {
     fn default() -> Self {
-        Self { resolver: None, name: None, strict: false, limit: MAX_COUNT, block_size: BLOCK_SIZE }
+        Self {
+            resolver: None,
+            name: None,
+            strict: false,
+            marks_polygons: false,
+            limit: MAX_COUNT,
+            block_size: BLOCK_SIZE,
+        }
     }
 }
 
@@ -94,6 +102,12 @@ impl<'r> Loader<'r> {
         Self { limit: limit.min(MAX_COUNT), ..self }
     }
 
+    /// Sets whether [`Mesh::continues_polygon`] is filled, for drawing the faces' own edges.
+    #[must_use]
+    pub fn with_polygon_marks(self, marks_polygons: bool) -> Self {
+        Self { marks_polygons, ..self }
+    }
+
     /// Loads a file from disk. Only the files that it names go through the resolver.
     pub fn load<T: View>(&self, path: impl AsRef<Path>) -> Result<T, Error> {
         let name = Some(Arc::from(path.as_ref()));
@@ -110,9 +124,9 @@ impl<'r> Loader<'r> {
 
     /// Parses a stream, on all threads and without holding it in memory.
     pub fn read<T: View>(&self, mut reader: impl Read + Send) -> Result<T, Error> {
-        let Self { resolver, limit, block_size, .. } = *self;
-        let file = self.name.clone();
-        let view = T::build(Source { reader: &mut reader, file, resolver, limit, block_size })?;
+        let Self { resolver, limit, block_size, marks_polygons, .. } = *self;
+        let (reader, file) = (&mut reader, self.name.clone());
+        let view = T::build(Source { reader, file, resolver, limit, block_size, marks_polygons })?;
         match view.warnings().first().filter(|_| self.strict).cloned() {
             Some(Warning { kind, place, .. }) => Err(ErrorKind::Strict(kind).at(place)),
             None => Ok(view),

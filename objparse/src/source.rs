@@ -19,4 +19,5 @@ pub struct Source<'a> {
     pub(crate) resolver: Option<&'a dyn Resolver>,
     pub(crate) limit: usize,
     pub(crate) block_size: usize,
+    pub(crate) marks_polygons: bool,
 }

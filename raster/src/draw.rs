@@ -52,6 +52,7 @@ pub(crate) struct State {
     /// Left, top, width and height.
     pub viewport: Option<[f32; 4]>,
     pub scissor: Option<[u32; 4]>,
+    pub clip_plane: Option<[f32; 4]>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -145,6 +146,7 @@ impl<'a> Draw<'a> {
             blend: Blend::default(),
             viewport: None,
             scissor: None,
+            clip_plane: None,
         };
         Self { vertices, indices: None, instances: 0..1, state }
     }
@@ -257,6 +259,15 @@ impl<'a> Draw<'a> {
         self.state.scissor = Some([x, y, width, height]);
         self
     }
+
+    /// Cuts away all that has a negative dot product of its clip-space position with `plane`.
+    ///
+    /// To clip by a plane of the world, multiply its four coefficients by the inverse transpose of
+    /// the matrix from the world to clip space.
+    pub fn with_clip_plane(mut self, plane: [f32; 4]) -> Self {
+        self.state.clip_plane = Some(plane);
+        self
+    }
 }
 
 impl State {
@@ -269,6 +280,7 @@ impl State {
             let finite = viewport.iter().all(|side| side.is_finite());
             require(finite && width > 0.0 && height > 0.0, "viewport", "finite and not empty")?;
         }
+        require(self.clip_plane.iter().flatten().all(|it| it.is_finite()), "clip plane", "finite")?;
         let mut biases = self.depth_bias.iter().chain(&self.back_depth_bias);
         require(biases.all(|bias| bias.is_finite()), "depth bias", "finite")
     }

@@ -20,7 +20,7 @@ pub(crate) fn read(
     let mut start = Vec::new();
     let read = stream.take(head::COMMENT_BYTES).read_to_end(&mut start);
     read.map_err(|error| Error::unreadable(name, error))?;
-    let loader = Loader::default().with_resolver(resolver).with_name(name);
+    let loader = Loader::default().with_resolver(resolver).with_name(name).with_polygon_marks(true);
     let file = loader.read::<graver_objparse::Mesh>(start.chain(stream));
     let mut file = file.map_err(|error| foreign::explain(error.into(), &start, name))?;
 
@@ -68,6 +68,7 @@ fn mesh(file: graver_objparse::Mesh) -> Mesh {
         missing_uvs: file.missing_uvs,
         triangles: file.triangles,
         smoothing_groups,
+        continues_polygon: file.continues_polygon,
         lines: file.lines,
         points: file.points,
         parts: parts.collect(),

@@ -31,8 +31,8 @@ pub(super) fn asset(
         let list = if is_cloud { &mut asset.notes } else { &mut asset.warnings };
         list.push(Warning::new(Place::in_file(name), cause));
     }
-    let Triangles { corners, mut uvs, colors, textures } = triangles;
-    mesh.triangles = corners;
+    let Triangles { corners, mut uvs, colors, textures, continues_polygon } = triangles;
+    (mesh.triangles, mesh.continues_polygon) = (corners, continues_polygon);
     mesh.drop_unused_vertices();
     if !uvs.is_empty() {
         make_finite(uvs.as_flattened_mut().as_flattened_mut());
@@ -73,6 +73,7 @@ fn joined(mut first: Triangles, second: Triangles) -> Triangles {
     join(&mut first.uvs, second.uvs, Default::default(), counts);
     join(&mut first.colors, second.colors, [1.0; 4], counts);
     join(&mut first.textures, second.textures, 0, counts);
+    join(&mut first.continues_polygon, second.continues_polygon, false, counts);
     first
 }
 
@@ -88,6 +89,12 @@ fn drop_unmeasured(mesh: &mut Mesh, triangles: &mut Triangles) -> usize {
     keep(&mut triangles.uvs, &is_kept);
     keep(&mut triangles.colors, &is_kept);
     keep(&mut triangles.textures, &is_kept);
+    let marks = &mut triangles.continues_polygon;
+    for index in 1..marks.len() {
+        // If a polygon loses its first triangle, the next one starts it.
+        marks[index] &= is_kept[index - 1] || marks[index - 1];
+    }
+    keep(marks, &is_kept);
     mesh.lines.retain(|line| line.iter().all(is_measured));
     mesh.points.retain(is_measured);
     mesh.positions.iter().filter(|position| !are_finite(*position)).count()

@@ -20,6 +20,7 @@ pub(super) struct Triangles {
     pub colors: Vec<[f32; 4]>,
     /// Which of the header's textures each one has.
     pub textures: Vec<u32>,
+    pub continues_polygon: Vec<bool>,
 }
 
 pub(super) struct Faces {
@@ -114,9 +115,11 @@ impl Faces {
             let [a, b, c] = triangle.map(position);
             (b - a).cross(c - a)
         };
-        let Triangles { corners: triangles, uvs, .. } = &mut self.triangles;
+        let Triangles { corners: triangles, uvs, continues_polygon, .. } = &mut self.triangles;
         for Polygons { triangles: all, corners } in self.polygons {
+            continues_polygon.resize(triangles.len(), false);
             for range in all.step_by(corners - 2).map(|first| first..first + corners - 2) {
+                continues_polygon[range.start + 1..range.end].fill(true);
                 let triangles = &mut triangles[range.clone()];
                 if matches!(triangles, [a, b] if normal(a).dot(normal(b)) > 0.0) {
                     continue;

@@ -134,6 +134,11 @@ impl Build for Mesh {
             missing_normals,
             missing_uvs,
             missing_colors,
+            continues_polygon: if source.marks_polygons {
+                primitives.polygon_marks()
+            } else {
+                Vec::new()
+            },
             triangles: primitives.triangles,
             lines: primitives.lines,
             points: primitives.points,

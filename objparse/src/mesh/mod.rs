@@ -50,6 +50,10 @@ pub struct Mesh {
     pub missing_colors: Vec<u32>,
     /// The triangles, wound as in the file. They are sorted by material, and then in file order.
     pub triangles: Vec<[u32; 3]>,
+    /// For each triangle, whether it was cut from the same face as the one before it. It is empty
+    /// without [`Loader::with_polygon_marks`](crate::Loader::with_polygon_marks), and if every
+    /// face is a triangle.
+    pub continues_polygon: Vec<bool>,
     /// The segments of all polylines, sorted likewise.
     pub lines: Vec<[u32; 2]>,
     /// The points, sorted likewise.

@@ -65,6 +65,16 @@ impl Primitives {
         numbering.renumber(&mut self.points);
     }
 
+    /// What [`Mesh::continues_polygon`] holds.
+    pub fn polygon_marks(&self) -> Vec<bool> {
+        let mut marks = vec![false; if self.fans.is_empty() { 0 } else { self.triangles.len() }];
+        for Fans { triangles, triangles_in_each } in &self.fans {
+            let fans = marks[triangles.clone()].chunks_exact_mut(*triangles_in_each);
+            fans.for_each(|fan| fan[1..].fill(true));
+        }
+        marks
+    }
+
     /// Triangulates each polygon properly, and returns how many were too tangled for that.
     pub fn retriangulate_fans(&mut self, positions: &[[f32; 3]]) -> usize {
         retriangulate(&self.fans, &mut self.triangles, 0, positions)
@@ -111,7 +121,11 @@ pub(super) fn sort_by_material(mesh: &mut Mesh) {
     if !mesh.sections.is_sorted_by_key(|section| section.material) {
         let mut sections = std::mem::take(&mut mesh.sections);
         sections.sort_by_key(|section| section.material);
-        mesh.triangles = gather(&mesh.triangles, sections.iter().map(|section| &section.faces));
+        let faces = sections.iter().map(|section| &section.faces);
+        mesh.triangles = gather(&mesh.triangles, faces.clone());
+        if !mesh.continues_polygon.is_empty() {
+            mesh.continues_polygon = gather(&mesh.continues_polygon, faces);
+        }
         mesh.lines = gather(&mesh.lines, sections.iter().map(|section| &section.lines));
         mesh.points = gather(&mesh.points, sections.iter().map(|section| &section.points));
         let mut ends = [0; 3];

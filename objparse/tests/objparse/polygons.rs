@@ -178,3 +178,13 @@ fn many_concave_faces_are_all_mended() {
     let mesh = mesh("v 0 -1 0\nv 8 0 0\nv 0 1 0\nv 4 0 0\n".to_owned() + &darts.repeat(5000));
     assert_eq!(area(&mesh), 5000.0 * (8.0 * 4.0 + 8.0));
 }
+
+#[test]
+fn polygon_marks_follow_their_triangles_when_they_are_asked_for() {
+    let text = "v 0 0 0\nv 2 0 0\nv 3 1 0\nv 1 2 0\nv -1 1 0\n\
+        usemtl a\nf 1 2 3\nusemtl b\nf 1 2 3 4 5\nusemtl a\nf 1 2 3 4\nf 2 3 4 5\n";
+    let loader = graver_objparse::Loader::default();
+    assert!(loader.parse::<graver_objparse::Mesh>(text).unwrap().continues_polygon.is_empty());
+    let mesh: graver_objparse::Mesh = loader.with_polygon_marks(true).parse(text).unwrap();
+    assert_eq!(mesh.continues_polygon, [0, 0, 1, 0, 1, 0, 1, 1].map(|it| it == 1));
+}

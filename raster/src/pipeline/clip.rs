@@ -1,9 +1,11 @@
-//! Clipping at the near and far planes and at the guard band (Sutherland and Hodgman, 1974).
+//! Clipping at near and far, the guard band and a draw's own plane (Sutherland and Hodgman, 1974).
 //!
 //! No cracks open between neighbours: a vertex that needs no clipping keeps its window position,
 //! and an edge is cut in the same way from either side.
 
-use super::planes::{GUARD_BAND, INVALID, PLANES, Position, distances, to_window};
+use super::planes::{
+    GUARD_BAND, INVALID, PLANES, Position, USER_PLANE, distances, to_window, user_distance,
+};
 use super::record::MAX_VARYINGS;
 use super::round::Round;
 use super::vertex::{Vertex, Vertices};
@@ -11,6 +13,7 @@ use super::vertex::{Vertex, Vertices};
 #[derive(Clone, Copy)]
 struct Corner {
     position: Position,
+    user_distance: f64,
     /// Its barycentric weights in the unclipped primitive.
     weights: [f64; 3],
     /// Set on a vertex that was inside from the start.
@@ -28,7 +31,8 @@ pub(super) struct Clipper {
 
 impl Corner {
     fn distance(&self, plane: usize) -> f64 {
-        let distance = distances(self.position)[plane];
+        let distance =
+            if plane == USER_PLANE { self.user_distance } else { distances(self.position)[plane] };
         if self.projected.is_some() { distance.max(0.0) } else { distance }
     }
 
@@ -41,10 +45,13 @@ impl Corner {
             std::array::from_fn(|i| mix(self.position[i], outside.position[i]));
         let w = position[3];
         let [low, high] = GUARD_BAND.map(|edge| f64::from(edge) * w);
-        let (axis, on_plane) = [(2, 0.0), (2, w), (0, low), (0, high), (1, low), (1, high)][plane];
-        position[axis] = on_plane;
+        let fixed = [(2, 0.0), (2, w), (0, low), (0, high), (1, low), (1, high)];
+        if let Some(&(axis, on_plane)) = fixed.get(plane) {
+            position[axis] = on_plane;
+        }
+        let user_distance = mix(self.user_distance, outside.user_distance);
         let weights = std::array::from_fn(|i| mix(self.weights[i], outside.weights[i]));
-        Self { position, weights, projected: None }
+        Self { position, user_distance, weights, projected: None }
     }
 
     fn project(&self) -> Option<Vertex> {
@@ -90,6 +97,7 @@ impl Clipper {
             let vertex = vertices.positions[corner as usize];
             self.polygon.push(Corner {
                 position: to_window(positions[slot], settings),
+                user_distance: user_distance(positions[slot], settings),
                 weights: std::array::from_fn(|other| f64::from(other == slot)),
                 projected: vertex.outside_planes().is_none().then_some(vertex),
             });

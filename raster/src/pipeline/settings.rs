@@ -32,6 +32,7 @@ pub(super) struct Settings {
     pub scale: [f32; 2],
     /// The pixels that may change.
     pub scissor: Rect,
+    pub clip_plane: Option<[f32; 4]>,
     /// Whether triangles that run clockwise on screen are drawn, and whether the others are.
     pub draws_clockwise: bool,
     pub draws_counterclockwise: bool,
@@ -106,6 +107,7 @@ impl Settings {
             center: [x + width / 2.0, y + height / 2.0],
             scale: [width / 2.0, -height / 2.0],
             scissor,
+            clip_plane: state.clip_plane,
             draws_clockwise: draws(front_is_clockwise),
             draws_counterclockwise: draws(!front_is_clockwise),
             front_is_clockwise,

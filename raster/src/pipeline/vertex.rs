@@ -70,7 +70,12 @@ impl Vertices {
                 let positions = bytemuck::cast_slice_mut(&mut positions[done..][..count]);
                 let varyings = &mut varyings[done * stride..];
                 command.program.vertices(indices, instance, positions, varyings, stride);
-                project(positions, &round.settings[draw]);
+                match &round.settings[draw] {
+                    settings if settings.clip_plane.is_some() => {
+                        project_clipped(positions, settings)
+                    }
+                    settings => project(positions, settings),
+                }
                 done += count;
             }
         });
@@ -122,6 +127,19 @@ fn project(positions: &mut [[f32; 4]], settings: &Settings) {
             rest.copy_from_slice(&four[..rest.len()]);
         }
     });
+}
+
+/// The same for a draw that has a clip plane of its own.
+#[inline(never)]
+fn project_clipped(positions: &mut [[f32; 4]], settings: &Settings) {
+    let mut clip = [[0.0; 4]; VERTICES_PER_CALL];
+    clip[..positions.len()].copy_from_slice(positions);
+    project(positions, settings);
+    for (vertex, clip) in bytemuck::cast_slice_mut::<_, Vertex>(positions).iter_mut().zip(clip) {
+        if planes::user_distance(clip, settings) < 0.0 {
+            vertex.point = [Vertex::OUTSIDE, planes::outside_planes(clip, settings)];
+        }
+    }
 }
 
 /// Uses no fused multiply-add, so that every processor snaps to the same point.

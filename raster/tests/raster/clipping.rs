@@ -144,3 +144,34 @@ fn the_longest_targets_are_covered_to_their_ends() {
         assert!(picture.colors.iter().all(|&color| color == WHITE));
     }
 }
+
+proptest! {
+    #![proptest_config(cases(48))]
+
+    /// Whole numbers put vertices on the plane itself.
+    #[test]
+    fn a_draws_own_plane_leaves_each_pixel_on_its_side_covered_once(
+        shakes in shakes(),
+        flips in vec(any::<bool>(), 36),
+        [a, b, d] in uniform3(-3_i8..=3).prop_map(|it| it.map(f32::from)),
+    ) {
+        let place = |[x, y]: [f32; 2]| [x, y, 0.5, 1.0].map(|it| it * (2.0 + 0.5 * x + y));
+        let pass = tiling(&shakes, &flips, place)
+            .into_pass(|draw| counting(draw).with_clip_plane([a, b, 2.0, d - 1.0]));
+        for (x, y, color) in Picture::of(&pass, 32, 32).pixels() {
+            let side = a * ((x as f32 + 0.5) / 16.0 - 1.0) + b * (1.0 - (y as f32 + 0.5) / 16.0) + d;
+            prop_assert!(side.abs() < 0.01 || color[3] == f32::from(side > 0.0), "({x}, {y})");
+        }
+    }
+}
+
+#[test]
+fn a_draws_own_plane_cuts_lines_and_points_and_must_be_finite() {
+    let ends = [[-1.0, 0.0, 0.5, 1.0], [1.0, 0.0, 0.5, 1.0]].map(|it| (it, WHITE));
+    for (draw, kept) in [(Draw::lines(0..2, 1.0), "..1111"), (Draw::points(0..2, 2.0), ".....1")] {
+        let pass = Paint::new(ends).into_pass(|_| draw.with_clip_plane([3.0, 0.0, 0.0, 1.0]));
+        assert_eq!(Picture::of(&pass, 6, 1).sketch(), [kept]);
+    }
+    let draw = Draw::points(0..2, 1.0).with_clip_plane([f32::NAN; 4]);
+    assert!(Pass::new().draw(Paint::new(ends), draw).is_err());
+}
