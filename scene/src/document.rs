@@ -2,13 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
+use graver_formats::Name;
 use graver_projection::Angle;
 
 use crate::import::contents::Contents;
 use crate::import::model::Purpose;
 use crate::{
-    Environment, Error, Framing, Importer, Input, Light, Method, NamedFraming, Picture, Renderer,
-    Scene, View, Views, Warning,
+    Environment, Error, Framing, Importer, Input, Light, Method, NamedFraming, Picture, Player,
+    Renderer, Scene, View, Views, Warning,
 };
 
 /// What opening a model or a scene file gives: all that is needed for a picture.
@@ -38,6 +39,10 @@ pub struct Document {
     pub notes: Vec<Warning>,
     /// The other files that were read or looked for: models, their own files, pictures and fonts.
     pub files: Vec<PathBuf>,
+    /// The names of a lone model's groups or nodes. That of [part](crate::Pick::part) 1 is first.
+    pub part_names: Vec<Name>,
+    /// What plays a lone model's animations, if it has any and [`Importer::with_player`] asked.
+    pub player: Option<Player>,
 }
 
 impl From<Scene> for Document {
@@ -58,9 +63,12 @@ impl Document {
     fn new(contents: Contents) -> Self {
         let Contents { scene, framing, framings, size, rendering, warnings, notes, files, .. } =
             contents;
+        let Contents { nodes, groups, player, .. } = contents;
+        let part_names = if nodes.is_empty() { groups } else { nodes };
         let mut renderer = Renderer::default()
             .with_method(if rendering.casts_rays { Method::Ray } else { Method::Raster })
-            .with_edges(rendering.edges)
+            .with_edges(rendering.edges.is_some())
+            .with_edge_kind(rendering.edges.unwrap_or_default())
             .with_shadows(rendering.shadows)
             .with_occlusion(rendering.occlusion)
             .with_soft_shadows(rendering.soft_shadows)
@@ -76,7 +84,18 @@ impl Document {
         if let Some(samples) = rendering.samples {
             renderer = renderer.with_samples(samples);
         }
-        Self { scene, framing, framings, renderer, size, warnings, notes, files }
+        Self {
+            scene,
+            framing,
+            framings,
+            renderer,
+            size,
+            warnings,
+            notes,
+            files,
+            part_names,
+            player,
+        }
     }
 
     /// Opens a model or a scene file, by its extension. [`Importer`] has the options.

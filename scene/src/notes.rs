@@ -53,7 +53,7 @@ impl Scene {
     /// Returns the likely cause of a picture in which nothing shows, with any material to blame.
     pub fn why_blank(&self, view: &View) -> Result<String, Error> {
         let frame = Frame::new(self, view)?;
-        let is_single_sided = frame.materials_in_view().any(|it| it.source.is_single_sided);
+        let is_single_sided = frame.materials_in_view().any(|it| it.is_single_sided);
         let see_through: Vec<_> = frame.materials_in_view().filter(|it| !it.is_opaque()).collect();
         let invisible: Vec<_> =
             see_through.iter().copied().filter(|it| mean_opacity(it) < INVISIBLE).collect();

@@ -160,8 +160,7 @@ impl Framing {
     /// A sphere round all that is framed, about the focal point.
     pub(super) fn bounding_sphere(&self, scene: &Scene) -> (Point3<f64>, f64) {
         let center = self.focal_point.unwrap_or_else(|| scene.center());
-        let squared =
-            framed_points(scene).map(|it| (it - center).norm_squared()).fold(0.0, f64::max);
+        let squared = scene.vertices().map(|it| (it - center).norm_squared()).fold(0.0, f64::max);
         (center, if squared > 0.0 { squared.sqrt() } else { 1.0 })
     }
 
@@ -245,7 +244,7 @@ impl Framing {
             // A lone point or plane has no size to go by.
             return Ok(camera.frame_sphere(target, 1.0, border)?);
         }
-        let points = framed_points(scene);
+        let points = scene.vertices();
         Ok(if self.room_to_turn && !is_flat {
             camera.frame_points_around(
                 target,
@@ -288,14 +287,6 @@ impl Framing {
 /// Slides the target to where it is level with `center`, if that lies ahead.
 pub(crate) fn level_with(camera: Camera<f64>, center: Point3<f64>) -> Camera<f64> {
     camera.with_target_distance((center - camera.eye()).dot(&camera.forward())).unwrap_or(camera)
-}
-
-/// The vertices of all but planes.
-fn framed_points(scene: &Scene) -> impl Iterator<Item = Point3<f64>> + Clone {
-    let bounded = scene.objects.iter().filter(|object| object.shape.bounds().is_some());
-    let points = bounded
-        .flat_map(|object| object.shape.tessellation(0.0).into_points(&object.world_from_local));
-    points.chain(scene.sprite_corners())
 }
 
 fn zoomed(camera: Camera<f64>, zoom: f64) -> Result<Camera<f64>, Error> {

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use graver_geometry::Plane;
 use graver_projection::{Angle, Camera, Convention, Distortion, Viewport};
 use graver_raster::MAX_SIDE;
 use nalgebra::{Isometry3, Matrix4, Point2, Point3, Unit, UnitQuaternion, Vector3};
@@ -26,6 +27,7 @@ pub struct View {
     pub(crate) turn: Isometry3<f64>,
     pub(crate) up: Axis,
     pub(crate) depth_range: Option<Range<f64>>,
+    pub(crate) clip_plane: Option<Plane<f64>>,
 }
 
 impl View {
@@ -42,6 +44,7 @@ impl View {
             turn: Isometry3::identity(),
             up: Axis::PlusY,
             depth_range: None,
+            clip_plane: None,
         })
     }
 
@@ -75,6 +78,15 @@ impl View {
     pub fn with_depth_range(self, range: Range<f64>) -> Result<Self, Error> {
         self.camera.with_depth_range(range.clone())?;
         Ok(Self { depth_range: Some(range), ..self })
+    }
+
+    /// Cuts away all that lies on the side of `plane` that its normal points to, for a look inside.
+    ///
+    /// The plane is in the scene's coordinates. What is cut away casts no shadow, and is in no pass
+    /// or pick. The cut is left open, and sprites stay whole.
+    #[must_use]
+    pub fn with_clip_plane(self, plane: Plane<f64>) -> Self {
+        Self { clip_plane: Some(plane), ..self }
     }
 
     /// Moves the whole scene in front of the camera and under the lights, which stay put.

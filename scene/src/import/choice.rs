@@ -30,7 +30,17 @@ fn choose(kind: &str, wanted: &str, names: &[&Name]) -> Result<usize, Error> {
     })
 }
 
-/// A time alone is one of the first animation. Returns a warning if there is none to choose from.
+/// A time alone is one of the first animation, and with neither there is none.
+pub(super) fn animation(
+    asset: &Asset,
+    wanted: Option<&str>,
+    time: Option<f64>,
+) -> Result<Option<usize>, Error> {
+    let names: Vec<_> = asset.animations.iter().map(|it| &it.name).collect();
+    wanted.map_or(Ok(time.map(|_| 0)), |wanted| choose("animation", wanted, &names).map(Some))
+}
+
+/// Returns a warning if there is no animation to choose from.
 pub(super) fn pose(
     asset: &mut Asset,
     animation: Option<&str>,
@@ -42,9 +52,7 @@ pub(super) fn pose(
     } else if asset.animations.is_empty() {
         return Ok(Some(Warning::new(file, "it has no animation, so it stands as it is")));
     }
-    let names: Vec<_> = asset.animations.iter().map(|it| &it.name).collect();
-    let index = animation.map_or(Ok(0), |wanted| choose("animation", wanted, &names))?;
-    asset.pose(Some(index), time.unwrap_or(0.0))?;
+    asset.pose(self::animation(asset, animation, time)?, time.unwrap_or(0.0))?;
     Ok(None)
 }
 

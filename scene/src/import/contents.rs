@@ -6,7 +6,7 @@ use graver_formats::{Animation, Name, Unit};
 use graver_raster::Samples;
 
 use super::cameras::PlacedCamera;
-use crate::{Framing, NamedFraming, Scene, ToneMapping, Warning};
+use crate::{EdgeKind, Framing, NamedFraming, Player, Scene, ToneMapping, Warning};
 
 pub(super) const DEFAULT_SIZE: [u32; 2] = [1024, 768];
 
@@ -28,6 +28,7 @@ pub(crate) struct Contents {
     pub groups: Vec<Name>,
     pub animations: Vec<Animation>,
     pub unit: Option<Unit>,
+    pub player: Option<Player>,
 }
 
 /// How a file asks to be drawn.
@@ -35,7 +36,7 @@ pub(crate) struct Contents {
 pub(crate) struct Rendering {
     pub casts_rays: bool,
     pub samples: Option<Samples>,
-    pub edges: bool,
+    pub edges: Option<EdgeKind>,
     pub shadows: bool,
     pub occlusion: bool,
     pub soft_shadows: bool,

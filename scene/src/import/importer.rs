@@ -92,6 +92,14 @@ impl<'a> Importer<'a> {
         self
     }
 
+    /// Gives the document of a lone model that has animations a [`Player`](crate::Player), unless it
+    /// is [merged](Self::with_merged). That keeps a copy of its meshes.
+    #[must_use]
+    pub fn with_player(mut self, wants_player: bool) -> Self {
+        self.overrides.wants_player = wants_player;
+        self
+    }
+
     /// Makes a lone model one object of its document, as a decal needs. Otherwise each mesh that
     /// a node places is an object, and copies share their memory.
     #[must_use]

@@ -1,13 +1,12 @@
 //! The scene of a model that is opened on its own.
 
 use graver_formats::{Asset, Instance};
-use nalgebra::{Matrix3, Matrix4};
 
 use super::cameras::PlacedCamera;
 use super::contents::Contents;
-use super::model::ModelLoader;
-use super::{groups, lights};
-use crate::{Environment, Error, Format, Model, Object, Scene, Warning};
+use super::model::{Converted, ModelLoader, Overrides};
+use super::{choice, groups, instances, lights};
+use crate::{Environment, Error, Format, Model, Player, Scene, Warning};
 
 /// Vertices or triangles in all, once instances are counted. A small file can ask for far more
 /// than could ever be drawn.
@@ -54,33 +53,17 @@ pub(super) fn contents(
         );
         return Err(Error::malformed(cause));
     }
-    let (models, source) = loader.models(asset, format)?;
+    let is_played = loader.overrides.wants_player && !asset.animations.is_empty();
+    let played = is_played.then(|| asset.clone());
+    let Converted { models, source, converter } = loader.models(asset, format)?;
     let models: Vec<Model> = models.into_iter().map(Model::from).collect();
-    for instance @ Instance { mesh, transform, .. } in instances {
-        if let Some(transform) =
-            invertible(transform.into()).filter(|_| models[mesh].0.bounds.is_some())
-        {
-            let mut object = Object::from(models[mesh].clone()).with_transform(transform)?;
-            object.node_number = groups::node_number(&instance);
-            contents.scene.add(object);
-        }
+    contents.scene.objects = instances::objects(&instances, &models)?;
+    if let Some(asset) = played {
+        let Overrides { animation, time, .. } = loader.overrides;
+        let pose = (choice::animation(&asset, animation, time)?, time.unwrap_or(0.0));
+        contents.player = Some(Player::new(asset, models, converter, pose, &contents.scene));
     }
     contents.warnings.extend(source.warnings);
     (contents.files, contents.materials) = (source.files, source.materials);
     Ok(contents)
-}
-
-/// Gives a transform that flattens a trace of thickness. `None` if it leaves no area.
-fn invertible(transform: Matrix4<f64>) -> Option<Matrix4<f64>> {
-    const THICKNESS: f64 = 1e-6;
-    let linear = transform.fixed_view::<3, 3>(0, 0).into_owned();
-    let [x, y, z] = [0, 1, 2].map(|axis| linear.column(axis) / linear.amax());
-    // These take the direction that is lost to the normal of what is left.
-    let cofactors = Matrix3::from_columns(&[y.cross(&z), z.cross(&x), x.cross(&y)]);
-    let mut thickened = transform;
-    if x.dot(&y.cross(&z)).abs() < 1e-12 * cofactors.amax() {
-        let trace = cofactors * (THICKNESS * linear.amax() / cofactors.amax());
-        thickened.fixed_view_mut::<3, 3>(0, 0).copy_from(&(linear + trace));
-    }
-    thickened.try_inverse().filter(|it| it.iter().all(|value| value.is_finite())).map(|_| thickened)
 }

@@ -14,11 +14,13 @@ mod file;
 mod groups;
 pub mod importer;
 pub mod input;
+mod instances;
 mod lights;
 mod lone;
 mod materials;
 pub mod model;
 mod physical;
+pub mod player;
 mod strays;
 #[cfg(any(feature = "cameras", feature = "file"))]
 mod text;

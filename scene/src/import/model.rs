@@ -29,6 +29,7 @@ pub(super) struct Overrides<'a> {
     pub unpack_limit: Option<u64>,
     /// Whether no environment will light the models.
     pub skips_physical_maps: bool,
+    pub wants_player: bool,
 }
 
 /// Makes the models of one import, which share their textures.
@@ -37,6 +38,23 @@ pub(super) struct ModelLoader<'a> {
     pub textures: TextureCache,
     pub overrides: Overrides<'a>,
     purpose: Purpose,
+}
+
+/// Makes models of one asset's meshes.
+#[derive(Clone)]
+pub(super) struct MeshConverter {
+    materials: Vec<Option<Arc<Material>>>,
+    format: Format,
+    crease_angle: Option<CreaseAngle>,
+    purpose: Purpose,
+}
+
+/// A model of each of an asset's meshes.
+pub(super) struct Converted {
+    pub models: Vec<ModelData>,
+    /// What the file says of them all.
+    pub source: Source,
+    pub converter: MeshConverter,
 }
 
 impl<'a> ModelLoader<'a> {
@@ -54,7 +72,7 @@ impl<'a> ModelLoader<'a> {
     pub fn model(&mut self, mut asset: Asset, format: Format) -> Result<Model, Error> {
         let of_nodes = (!asset.nodes.is_empty()).then(|| groups::of_nodes(&asset));
         asset.meshes = vec![into_one_mesh(&mut asset)?];
-        let (mut models, source) = self.models(asset, format)?;
+        let Converted { mut models, source, .. } = self.models(asset, format)?;
         let mut model = models.remove(0);
         model.groups = of_nodes.unwrap_or(model.groups);
         let Source { position_count, uv_bounds, .. } = model.source;
@@ -62,12 +80,7 @@ impl<'a> ModelLoader<'a> {
         Ok(model.into())
     }
 
-    /// Makes a model of each mesh, and returns what the file says of them all.
-    pub fn models(
-        &mut self,
-        mut asset: Asset,
-        format: Format,
-    ) -> Result<(Vec<ModelData>, Source), Error> {
+    pub fn models(&mut self, mut asset: Asset, format: Format) -> Result<Converted, Error> {
         let mut warnings: Vec<Warning> = asset.warnings.iter().map(Warning::from).collect();
         let materials = match self.purpose {
             Purpose::Measuring => vec![None; asset.materials.len()],
@@ -82,23 +95,27 @@ impl<'a> ModelLoader<'a> {
                 )
             }
         };
+        let (crease_angle, purpose) = (self.overrides.crease_angle, self.purpose);
+        let converter = MeshConverter { materials, format, crease_angle, purpose };
         let meshes = std::mem::take(&mut asset.meshes).into_iter();
-        let models = meshes.map(|mesh| self.convert(mesh, &asset, &materials, format));
+        let models = meshes.map(|mesh| converter.convert(mesh, &asset));
         let models = models.collect::<Result<_, _>>()?;
         let materials = mtl_materials(&asset, format)?;
-        Ok((models, Source { materials, warnings, files: asset.files, ..Source::default() }))
+        let source = Source { materials, warnings, files: asset.files, ..Source::default() };
+        Ok(Converted { models, source, converter })
     }
+}
 
-    fn convert(
+impl MeshConverter {
+    pub fn convert(
         &self,
         mut mesh: graver_formats::Mesh,
         asset: &Asset,
-        materials: &[Option<Arc<Material>>],
-        format: Format,
     ) -> Result<ModelData, Error> {
+        let Self { materials, format, crease_angle, purpose } = self;
         colors::convert(&mut mesh, asset);
         let mut bounds = Aabb::from_points(mesh.positions.iter().copied()).ok();
-        if let Some(bounds) = bounds.as_mut().filter(|_| self.purpose == Purpose::Drawing) {
+        if let Some(bounds) = bounds.as_mut().filter(|_| *purpose == Purpose::Drawing) {
             strays::pull_in(&mut mesh, bounds);
         }
         let groups = groups::of_mesh(&mesh);
@@ -107,7 +124,6 @@ impl<'a> ModelLoader<'a> {
             triangles: part.triangles,
             lines: part.lines,
             points: part.points,
-            ..Part::default()
         });
 
         let mut data = ModelData {
@@ -126,6 +142,8 @@ impl<'a> ModelLoader<'a> {
             second_uvs: mesh.second_uvs,
             tangents: mesh.tangents,
             colors: mesh.colors,
+            continues_polygon: mesh.continues_polygon,
+            crease_angle: crease_angle.unwrap_or_default(),
             lines: mesh.lines,
             points: mesh.points,
             parts: parts.collect(),
@@ -133,17 +151,17 @@ impl<'a> ModelLoader<'a> {
             ..ModelData::default()
         };
         // An OBJ file's points keep their fixed size, on which users' pictures rely.
-        if self.purpose == Purpose::Measuring
-            || (format != Format::Obj && data.prepare_cloud(&mesh.missing_normals)?)
+        if *purpose == Purpose::Measuring
+            || (*format != Format::Obj && data.prepare_cloud(&mesh.missing_normals)?)
         {
             return Ok(data);
         }
-        let smoothing = match self.overrides.crease_angle {
+        let smoothing = match *crease_angle {
             Some(angle) => Smoothing::default().with_crease_angle(angle),
             None => Smoothing::default().with_groups(&mesh.smoothing_groups),
         };
         data.complete_normals(&mesh.missing_normals, smoothing)?;
-        if format == Format::Gltf {
+        if *format == Format::Gltf {
             data.complete_tangents()?;
         }
         Ok(data)

@@ -23,6 +23,8 @@ pub(crate) struct PreparedMaterial {
     pub has_vertex_colors: bool,
     /// Whether maps or vertex colours may take alpha below that of `color`.
     pub has_cutouts: bool,
+    /// Whether the backs of its faces are hidden.
+    pub is_single_sided: bool,
     pub roughness: f32,
     pub specular_tint: [f32; 3],
     /// Whether it may anywhere have sharp reflections.
@@ -70,6 +72,7 @@ impl PreparedMaterial {
             has_vertex_colors,
             has_cutouts: source.maps.has_cutouts()
                 || model.is_some_and(|model| model.has_translucent_colors),
+            is_single_sided: scene.shows_back_faces.map_or(source.is_single_sided, |shows| !shows),
             roughness: source.roughness(),
             specular_tint: source.specular_tint(),
             may_be_smooth: source.roughness() < ROUGH
@@ -128,7 +131,7 @@ impl MaterialTable {
         self.materials.extend(materials);
         let added = &self.materials[first..];
         let is_opaque = added.iter().all(PreparedMaterial::is_opaque);
-        let has_single_sided = added.iter().any(|it| it.source.is_single_sided);
+        let has_single_sided = added.iter().any(|it| it.is_single_sided);
         let has_transmission = added.iter().any(PreparedMaterial::is_transmissive);
         Row {
             first,

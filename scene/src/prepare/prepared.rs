@@ -27,12 +27,18 @@ pub(crate) struct Prepared {
     pub bounds: Option<Aabb<f64>>,
     pub materials: MaterialTable,
     pub has_plane: bool,
+    pub has_guides: bool,
     pub has_lines_or_points: bool,
     /// Only rays need it.
     tree: OnceLock<ObjectTree>,
 }
 
 impl Scene {
+    /// Returns whether the back of every face shows: see [`with_back_faces`](Self::with_back_faces).
+    pub fn shows_back_faces(&self) -> bool {
+        !self.prepared().materials.all().iter().any(|material| material.is_single_sided)
+    }
+
     pub(crate) fn prepared(&self) -> &Prepared {
         self.derived.get(|old: Option<Prepared>| {
             old.and_then(|old| old.after_moves(self)).unwrap_or_else(|| Prepared::new(self))
@@ -54,6 +60,7 @@ impl Prepared {
             boxes,
             materials: MaterialTable::new(scene),
             has_plane: objects.iter().any(|object| matches!(object.shape, Shape::Plane(_))),
+            has_guides: objects.iter().any(|object| object.is_guide),
             has_lines_or_points: models.any(|model| model.has_lines_or_points()),
             tree: OnceLock::new(),
         }

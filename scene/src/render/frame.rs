@@ -21,7 +21,7 @@ use crate::prepare::prepared::Prepared;
 use crate::shade::lights::Lighting;
 use crate::shade::shading::Shading;
 use crate::shade::transmission::Units;
-use crate::{Axis, Error, Scene, View, threads};
+use crate::{Axis, Error, Object, Scene, View, threads};
 
 /// How far outside the picture, in pixels, and outside the depth range, as a share of each end, an
 /// object must be before it is culled. They cover rounding.
@@ -56,6 +56,8 @@ pub(crate) struct Frame<'a> {
     pub far: f32,
     /// The distance to the focal point.
     pub focal_distance: f32,
+    /// The view's clip plane. A point is cut away if its dot product with this is negative.
+    pub kept_side: Option<Vector4<f64>>,
     /// Depth is 1 at `near` and 0 at `far`, which floats resolve best.
     pub clip_from_view: Matrix4<f64>,
     pub view_from_world: Matrix4<f64>,
@@ -87,8 +89,13 @@ impl<'a> Frame<'a> {
         let rig_from_view = view.rig_from_camera().prepend_scaling(unit);
         let projection = camera.projection(Convention::WGPU.reversed_depth()).matrix();
         let w_per_unit = if camera.is_orthographic() { 1.0 } else { unit };
+        let kept_side = view.clip_plane.map(|plane| {
+            let normal = view_from_world.transform_vector(&plane.normal()).normalize();
+            (-normal).push(normal.dot(&view_from_world.transform_point(&plane.point()).coords))
+        });
 
         Ok(Self {
+            kept_side,
             scene,
             prepared,
             film: Film::DISPLAY,
@@ -131,7 +138,12 @@ impl<'a> Frame<'a> {
 
     pub fn instance(&self, object: u32) -> Result<Instance<'a>, Error> {
         let material = &self.prepared.materials.get(object, 0).source;
-        Instance::new(&self.scene.objects[object as usize], object, material, &self.view_from_world)
+        let own = &self.scene.objects[object as usize];
+        let mut instance = Instance::new(own, object, material, &self.view_from_world)?;
+        // Cut open, an exact shape shows a far side that faces its projectors.
+        let may_hide_itself = own.shape.model().is_some() || self.kept_side.is_some();
+        instance.decals.iter_mut().for_each(|decal| decal.checks_visibility = may_hide_itself);
+        Ok(instance)
     }
 
     /// How a part of an instance is shaded. An exact shape has the one part 0.
@@ -153,6 +165,13 @@ impl<'a> Frame<'a> {
             camera: &self.camera,
             filter: self.filter,
         }
+    }
+
+    /// The view's clip plane in clip space, as the rasterizer takes it.
+    pub fn clip_plane(&self) -> Option<[f32; 4]> {
+        let kept_side = self.kept_side?;
+        let plane = self.clip_from_view.try_inverse()?.tr_mul(&kept_side);
+        Some((plane / plane.amax()).cast().into())
     }
 
     /// Lines are a pixel wide in pictures up to the usual size, and grow with larger ones.
@@ -206,9 +225,9 @@ impl<'a> Frame<'a> {
         })
     }
 
-    /// A box round every object but planes, in view space. It visits them all.
+    /// A box round every object but planes and guides, in view space. It visits them all.
     pub fn view_bounds(&self) -> Option<Aabb> {
-        let boxes = self.scene.objects.iter().filter_map(|object| {
+        let boxes = self.scene.objects.iter().filter(|it| !it.is_guide).filter_map(|object| {
             let view_from_local = self.view_from_world * object.world_from_local;
             object.shape.bounds()?.transformed(&view_from_local.cast()).ok()
         });
@@ -217,7 +236,12 @@ impl<'a> Frame<'a> {
 
     /// The diagonal of the scene's own box, which unlike that one is the same in every view.
     pub fn diagonal(&self) -> f32 {
-        self.prepared.bounds.map_or(0.0, |bounds| (bounds.size().norm() / self.unit) as f32)
+        let mut bounds = self.prepared.bounds;
+        if self.prepared.has_guides {
+            let subject = self.scene.objects.iter().filter(|object| !object.is_guide);
+            bounds = Aabb::from_points(subject.flat_map(Object::corners)).ok();
+        }
+        bounds.map_or(0.0, |bounds| (bounds.size().norm() / self.unit) as f32)
     }
 
     /// Takes a direction back to the world, at unit length.

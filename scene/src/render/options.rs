@@ -2,7 +2,7 @@
 
 use graver_raster::Samples;
 
-use crate::ToneMapping;
+use crate::{EdgeKind, ToneMapping};
 
 /// How a scene is drawn. Both ways share one lighting model.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -21,6 +21,7 @@ pub(super) struct Options {
     pub method: Method,
     pub samples: Samples,
     pub edges: bool,
+    pub edge_kind: EdgeKind,
     pub unlit: bool,
     pub shadows: bool,
     pub occlusion: bool,
@@ -48,6 +49,7 @@ impl Default for Options {
             method,
             samples,
             edges: false,
+            edge_kind: EdgeKind::default(),
             unlit: false,
             shadows: false,
             occlusion: false,

@@ -15,7 +15,7 @@ use super::{cast, raster};
 use crate::prepare::materials::PreparedMaterial;
 use crate::shade::environment::ViewEnvironment;
 use crate::shade::transmission::{Behind, WIDEST_BLUR, blur_share};
-use crate::{Error, ToneMapping, memory};
+use crate::{EdgeKind, Error, ToneMapping, memory};
 
 /// A larger picture of what lies behind glass is drawn coarser, which bounds its memory.
 const MOST_PIXELS_BEHIND: f32 = 4_200_000.0;
@@ -58,7 +58,7 @@ impl Painter<'_> {
         if !options.unlit {
             frame.lighting.behind = self.behind_glass(&frame, film)?.map(Arc::new);
         }
-        self.draw(&frame.with_film(film), options.edges, pixels)
+        self.draw(&frame.with_film(film), options.edges.then_some(options.edge_kind), pixels)
     }
 
     /// Draws what may show through transmissive surfaces, if any are in view.
@@ -96,7 +96,7 @@ impl Painter<'_> {
 
     fn picture(&mut self, frame: &Frame<'_>, widest_blur: f32) -> Result<Behind, Error> {
         let mut pixels: Vec<[f32; 4]> = memory::zeroed(frame.size, 1)?;
-        self.draw(frame, false, &mut pixels)?;
+        self.draw(frame, None, &mut pixels)?;
         let picture = Texture::float(&pixels, frame.size[0], frame.size[1])?;
         Ok(Behind { camera: frame.camera.clone(), picture, widest_blur })
     }
@@ -104,7 +104,7 @@ impl Painter<'_> {
     fn draw<P: Pixel>(
         &mut self,
         frame: &Frame<'_>,
-        edges: bool,
+        edges: Option<EdgeKind>,
         pixels: &mut [P],
     ) -> Result<(), Error> {
         let casts_rays = self.options.method() == Method::Ray;

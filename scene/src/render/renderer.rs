@@ -10,7 +10,7 @@ use super::pinhole::Pinhole;
 use super::raster::passes::Elements;
 use super::{cast, raster};
 use crate::color::bounded;
-use crate::{Error, LinearPicture, Pass, Passes, Picture, Scene, ToneMapping, View};
+use crate::{EdgeKind, Error, LinearPicture, Pass, Passes, Picture, Scene, ToneMapping, View};
 
 /// The largest side of a point, in pixels.
 const MAX_POINT_SIZE: f32 = 256.0;
@@ -62,10 +62,17 @@ impl Renderer {
         self
     }
 
-    /// Draws the edges of the triangles on the surfaces.
+    /// Draws edges on the surfaces: those of the triangles, or of another [kind](Self::with_edge_kind).
     #[must_use]
     pub fn with_edges(mut self, edges: bool) -> Self {
         self.options.edges = edges;
+        self
+    }
+
+    /// Chooses which edges are drawn, if any are.
+    #[must_use]
+    pub fn with_edge_kind(mut self, kind: EdgeKind) -> Self {
+        self.options.edge_kind = kind;
         self
     }
 
@@ -162,6 +169,11 @@ impl Renderer {
     /// Returns whether edges are drawn.
     pub fn edges(&self) -> bool {
         self.options.edges
+    }
+
+    /// Returns which edges are drawn, if any are.
+    pub fn edge_kind(&self) -> EdgeKind {
+        self.options.edge_kind
     }
 
     /// Draws a new picture.

@@ -17,6 +17,8 @@ const FRINGE: f32 = 0.05;
 
 pub(crate) struct ViewDecal<'a> {
     decal: &'a Decal,
+    /// Whether to look for surfaces that hide others from the projector.
+    pub checks_visibility: bool,
     /// From view space to the projector's right, up and front, in units of the artwork's width.
     rows: [[f32; 3]; 3],
     offset: [f32; 3],
@@ -54,6 +56,7 @@ impl<'a> ViewDecal<'a> {
         let flip = Matrix3::from_diagonal(&[1.0, 1.0, side].into());
         Self {
             decal,
+            checks_visibility: true,
             rows: (flip * transform.matrix.fixed_view::<3, 3>(0, 0)).transpose().into(),
             offset: (flip * transform.point([0.0; 3])).into(),
             normal_rows: (flip * normals).transpose().into(),
@@ -84,9 +87,9 @@ impl<'a> ViewDecal<'a> {
         }
         let facing = multiply(&self.normal_rows, normal).normalize().dot(projected.outward);
         shows &= facing.gt(EDGE_ON);
-        if let Some(visibility) = &self.decal.visibility {
+        if self.checks_visibility {
             let height = projected.height * self.decal.projector.size()[0];
-            shows &= height.ge(min_heights(visibility, uv));
+            shows &= height.ge(min_heights(&self.decal.visibility, uv));
         }
         if !shows.any() {
             return None;

@@ -104,7 +104,6 @@ impl ModelBuilder {
             triangles: last.triangles.end..self.triangles.len(),
             lines: last.lines.end..self.data.lines.len(),
             points: last.points.end..self.data.points.len(),
-            ..Part::default()
         });
         self
     }

@@ -13,7 +13,7 @@ use crate::{Error, Place, threads};
 
 /// Cells in the depth map of a model, whose parts may hide one another.
 const MODEL_CELLS: f32 = 512.0 * 512.0;
-/// An exact shape cannot hide its own near side, so its cells only measure what lands.
+/// An exact shape cannot hide its own near side, so it needs few.
 const SHAPE_CELLS: f32 = 64.0 * 64.0;
 /// How far, in cells, a surface may dip between a cell's corners and still count as seen.
 const SLACK: f32 = 2.0;
@@ -25,7 +25,7 @@ pub(crate) struct Decal {
     pub texture: Arc<Texture>,
     /// In the shape's local coordinates.
     pub projector: Projector,
-    pub visibility: Option<DecalVisibility>,
+    pub visibility: DecalVisibility,
     /// The share of its ink that lands on the shape.
     pub landed: f32,
     /// Local points, spread evenly over the ink that lands.
@@ -84,7 +84,6 @@ impl Decal {
         };
         let spread = inked.iter().step_by(inked.len().div_ceil(INK_POINTS).max(1));
         let ink_points = spread.filter_map(on_surface).collect();
-        let visibility = shape.model().map(|_| visibility);
         Ok(Self { texture, projector, visibility, landed, ink_points, place: Place::default() })
     }
 }

@@ -4,6 +4,7 @@ pub mod builder;
 mod cloud;
 pub mod decal;
 pub mod derived;
+pub mod edges;
 pub mod environment;
 mod groups;
 pub mod light;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-use graver_geometry::{Aabb, Bvh, Mesh, Smoothing, Tessellation};
+use graver_geometry::{Aabb, Bvh, CreaseAngle, Mesh, Smoothing, Tessellation};
 use nalgebra::{Point3, Vector3};
 
 use crate::{Error, Material, Warning, threads};
@@ -42,6 +42,9 @@ pub(crate) struct ModelData {
     pub has_translucent_colors: bool,
     /// Whether `colors` came from the triangles. Those stand in for a material, and yield to one.
     pub has_triangle_colors: bool,
+    /// Empty, or for each triangle whether it was cut from the same polygon as the one before.
+    pub continues_polygon: Vec<bool>,
+    pub crease_angle: CreaseAngle,
     pub lines: Vec<[u32; 2]>,
     pub points: Vec<u32>,
     /// Empty unless the model is a point cloud that is drawn as a surface. They tile its vertices.
@@ -54,7 +57,12 @@ pub(crate) struct ModelData {
     pub source: Source,
     pub bvh: OnceLock<Bvh>,
     pub smallest_triangle: OnceLock<f32>,
+    /// One for each [`EdgeKind`](crate::EdgeKind).
+    pub edges: [OnceLock<PartEdges>; 3],
 }
+
+/// A list of edges for each part.
+pub(crate) type PartEdges = Vec<Vec<[u32; 2]>>;
 
 /// The elements that share a material.
 #[derive(Debug, Default)]
@@ -63,7 +71,6 @@ pub(crate) struct Part {
     pub triangles: Range<usize>,
     pub lines: Range<usize>,
     pub points: Range<usize>,
-    pub edges: OnceLock<Vec<[u32; 2]>>,
 }
 
 /// A run of elements that are in one of an OBJ file's groups, or in one node. They tile a model.
@@ -141,7 +148,15 @@ impl From<ModelData> for Model {
 
 impl From<Tessellation> for ModelData {
     fn from(Tessellation { mesh, normals, uvs, .. }: Tessellation) -> Self {
-        Self { normals, uvs, ..Self::whole(mesh) }
+        // Each quad of an exact shape is flat, and its halves follow each other.
+        let normal = |&triangle| {
+            let [a, b, c] = corners(mesh.positions(), triangle);
+            (b - a).cross(&(c - a)).normalize()
+        };
+        let pairs = mesh.triangles().array_windows();
+        let are_flat = pairs.map(|[a, b]| (normal(a) - normal(b)).norm() < 1e-3);
+        let continues_polygon = std::iter::once(false).chain(are_flat).collect();
+        Self { normals, uvs, continues_polygon, ..Self::whole(mesh) }
     }
 }
 
@@ -171,19 +186,6 @@ impl ModelData {
     /// The index of the part that holds `triangle`.
     pub fn part_of(&self, triangle: u32) -> usize {
         self.parts.partition_point(|part| part.triangles.end <= triangle as usize)
-    }
-
-    /// Each edge of a part's triangles, once.
-    pub fn edges<'a>(&self, part: &'a Part) -> &'a [[u32; 2]] {
-        part.edges.get_or_init(|| {
-            let sides = |&[a, b, c]: &[u32; 3]| [[a, b], [b, c], [c, a]];
-            let triangles = &self.mesh.triangles()[part.triangles.clone()];
-            let mut edges: Vec<_> =
-                triangles.iter().flat_map(sides).map(|[a, b]| [a.min(b), a.max(b)]).collect();
-            edges.sort_unstable_by_key(|&[a, b]| (u64::from(a) << 32) | u64::from(b));
-            edges.dedup();
-            edges
-        })
     }
 
     /// A box round a part's triangles, if it has any.

@@ -34,6 +34,7 @@ pub struct Object {
     pub(crate) decals: Vec<Arc<Decal>>,
     /// In the pass of parts, unless its model has groups of its own.
     pub(crate) node_number: u32,
+    pub(crate) is_guide: bool,
     pub(crate) version: Version,
 }
 
@@ -61,7 +62,7 @@ macro_rules! from_shapes {
                 let (shape, origin) = Shape::$variant(source).with_origin_split();
                 let world_from_local = Matrix4::new_translation(&origin.coords);
                 let (material, decals, version) = (None, Vec::new(), Version::new());
-                Self { shape, origin, world_from_local, material, decals, node_number: 1, version }
+                Self { shape, origin, world_from_local, material, decals, node_number: 1, is_guide: false, version }
             }
         }
     )*};
@@ -84,6 +85,13 @@ impl Object {
         Self { material: Some(material.into()), version: Version::new(), ..self }
     }
 
+    /// Marks a model of lines or points, such as a grid, as no part of the subject. A clip plane
+    /// leaves them whole, and they change neither the ground nor the reach of soft shadows.
+    #[must_use]
+    pub fn with_guide(self, is_guide: bool) -> Self {
+        Self { is_guide, version: Version::new(), ..self }
+    }
+
     /// Returns the object after [`set_transform`](Self::set_transform).
     pub fn with_transform(mut self, transform: impl Into<Matrix4<f64>>) -> Result<Self, Error> {
         self.set_transform(transform).map(|()| self)
@@ -104,6 +112,11 @@ impl Object {
         self.world_from_local = transform.prepend_translation(&self.origin.coords);
         self.version.transform = Version::new().transform;
         Ok(())
+    }
+
+    /// Returns the matrix from the object's own coordinates to the world's.
+    pub fn transform(&self) -> Matrix4<f64> {
+        self.world_from_local.prepend_translation(&-self.origin.coords)
     }
 
     /// Lays a colour texture on the object, over earlier decals, and returns the share of its ink

@@ -35,6 +35,8 @@ pub struct Scene {
     pub(crate) background: Color,
     /// `None` until one is set.
     pub(crate) default_material: Option<Arc<Material>>,
+    /// `None` leaves it to each material.
+    pub(crate) shows_back_faces: Option<bool>,
     pub(crate) derived: Derived,
 }
 
@@ -50,6 +52,7 @@ impl Default for Scene {
             // Dark enough for white models, and light enough for black ones.
             background: Color::from_srgb8([0x4b, 0x52, 0x5c, 0xff]),
             default_material: None,
+            shows_back_faces: None,
             derived: Derived::default(),
         }
     }
@@ -113,6 +116,13 @@ impl Scene {
         }
     }
 
+    /// Shows or hides the backs of all faces, in pictures, passes and picks. At first they show,
+    /// unless a glTF material says otherwise.
+    #[must_use]
+    pub fn with_back_faces(self, are_shown: bool) -> Self {
+        Self { shows_back_faces: Some(are_shown), derived: Derived::default(), ..self }
+    }
+
     /// Returns the objects, in the order in which they were added.
     pub fn objects(&self) -> &[Object] {
         &self.objects
@@ -154,6 +164,20 @@ impl Scene {
     pub fn bounds(&self) -> Option<Aabb<f64>> {
         let corners = self.objects.iter().flat_map(Object::corners);
         Aabb::from_points(corners.chain(self.sprite_corners())).ok()
+    }
+
+    /// As [`bounds`](Self::bounds), but with no slack round objects that are turned. It visits every vertex.
+    pub fn tight_bounds(&self) -> Option<Aabb<f64>> {
+        Aabb::from_points(self.vertices()).ok()
+    }
+
+    /// The vertices of all but planes.
+    pub(crate) fn vertices(&self) -> impl Iterator<Item = Point3<f64>> + Clone {
+        let bounded = self.objects.iter().filter(|object| object.shape.bounds().is_some());
+        let points = bounded.flat_map(|object| {
+            object.shape.tessellation(0.0).into_points(&object.world_from_local)
+        });
+        points.chain(self.sprite_corners())
     }
 
     pub(crate) fn sprite_corners(&self) -> impl Iterator<Item = Point3<f64>> + Clone {

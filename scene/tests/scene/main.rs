@@ -19,6 +19,7 @@ mod framing;
 #[cfg(feature = "gltf")]
 mod gltf;
 mod importing;
+mod inspecting;
 mod joins;
 mod lighting;
 mod maps;

@@ -29,8 +29,7 @@ pub struct File {
     pub shadows: bool,
     #[serde(default)]
     pub occlusion: bool,
-    #[serde(default)]
-    pub edges: bool,
+    pub edges: Option<Edges>,
     #[serde(default)]
     pub pixelated: bool,
     pub point_size: Option<Positive>,
@@ -302,4 +301,11 @@ impl Choice {
             Self::Number(number) => number.to_string(),
         }
     }
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(untagged, expecting = "give true, false, \"triangles\", \"polygons\" or \"creases\"")]
+pub enum Edges {
+    Switch(bool),
+    Kind(Parsed<crate::EdgeKind>),
 }

@@ -9,7 +9,7 @@ use super::schema;
 use super::text::Text;
 use crate::import::contents::{Contents, Rendering};
 use crate::import::model::Overrides;
-use crate::{Error, Framing, Scene};
+use crate::{EdgeKind, Error, Framing, Scene};
 
 /// Returns all but the scene itself and the camera.
 pub(super) fn contents(file: &schema::File, text: Text<'_>) -> Result<Contents, Error> {
@@ -62,7 +62,10 @@ fn rendering(file: &schema::File, text: Text<'_>) -> Result<Rendering, Error> {
     Ok(Rendering {
         casts_rays,
         samples,
-        edges,
+        edges: edges.and_then(|edges| match edges {
+            schema::Edges::Switch(is_on) => is_on.then_some(EdgeKind::Triangles),
+            schema::Edges::Kind(kind) => Some(kind.0),
+        }),
         shadows,
         occlusion,
         soft_shadows: file.studio,

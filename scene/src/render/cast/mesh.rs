@@ -96,7 +96,7 @@ impl MeshQuery<'_> {
 
     fn counts(&self, lane: usize, hit: &MeshHit) -> bool {
         let material = || self.materials.get(self.object, self.model.part_of(hit.triangle));
-        (hit.side == Side::Front || !material().source.is_single_sided) && self.is_ahead(lane, hit)
+        (hit.side == Side::Front || !material().is_single_sided) && self.is_ahead(lane, hit)
     }
 
     /// Whether a hit comes after the layer that its ray has passed.

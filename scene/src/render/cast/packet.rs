@@ -34,7 +34,20 @@ impl RayPacket {
             direction = is_seen.select(direction, Float3::splat([0.0, 0.0, -1.0]));
             far = is_seen.select(far, Float::splat(0.0));
         }
-        Self { origin, direction, near: frame.near.into(), far }
+        Self { origin, direction, near: frame.near.into(), far }.clipped(frame)
+    }
+
+    /// Shortens rays in view space to what the view's clip plane leaves of them.
+    #[inline(always)]
+    pub fn clipped(self, frame: &Frame<'_>) -> Self {
+        let Some(plane) = frame.kept_side.map(|it| it.cast::<f32>()) else { return self };
+        let normal = Float3::splat(plane.xyz().into());
+        let (height, rise) = (normal.dot(self.origin) + plane.w, normal.dot(self.direction));
+        let crossing = (-height / rise).clamp(f32::MIN, f32::MAX);
+        let near = rise.gt(0.0).select(self.near.max(crossing), self.near);
+        let far = rise.lt(0.0).select(self.far.min(crossing), self.far);
+        let stays_outside = rise.eq(0.0) & height.lt(0.0);
+        Self { near: stays_outside.select(Float::splat(f32::MAX), near), far, ..self }
     }
 
     #[inline(always)]

@@ -19,6 +19,8 @@ pub struct Pick {
     pub object: usize,
     /// The triangle's index in the model's mesh, or `None` on an exact shape.
     pub triangle: Option<u32>,
+    /// The number of its group or node, from 1, as in [`Passes::parts`].
+    pub part: u32,
     /// The point, in the scene's coordinates.
     pub point: Point3<f64>,
     /// The unit normal of shading, on the side that is seen.
@@ -86,6 +88,7 @@ pub(crate) fn pick(frame: &Frame<'_>, pixel: [f32; 2]) -> Result<Option<Pick>, E
         Pick {
             object: hit.object as usize,
             triangle: instance.object.shape.model().map(|_| hit.triangle),
+            part: instance.object.group_of(hit.triangle),
             point: frame.world_from_view.transform_point(&point.cast()),
             normal: frame.world_direction(hit.unit_normal(instance, &packet, 0)),
             depth: f64::from(hit.t) * frame.unit,

@@ -63,8 +63,8 @@ impl<'a> Shadows<'a> {
             let mut blocked = Mask::splat(false);
             if light.casts_shadows {
                 let far = if light.is_point { 1.0 } else { 1e30 };
-                blocked =
-                    self.tracer.blocked(&start.rays(light.vector_from(start.origin), far), SOLID);
+                let rays = start.rays(light.vector_from(start.origin), far);
+                blocked = self.tracer.blocked(&rays.clipped(self.tracer.frame), SOLID);
             }
             self.shares.push(blocked.pick(0.0, 1.0));
         }

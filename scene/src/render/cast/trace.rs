@@ -147,7 +147,10 @@ impl<'a> Tracer<'a> {
                     };
                     let is_opaque = self.frame.prepared.materials.is_opaque(index);
                     let order = self.layering.orders(hit.t, hit.from_front, is_opaque);
-                    let earlier = local.reaches(hit.t) & hits.lose_to(order, index);
+                    let mut earlier = local.reaches(hit.t) & hits.lose_to(order, index);
+                    if self.frame.prepared.materials.has_single_sided(index) {
+                        earlier &= hit.from_front;
+                    }
                     if earlier.any() {
                         hits.keep_shape_hit(earlier, index, &local, &hit, order);
                     }

@@ -8,8 +8,8 @@ use graver_raster::{
 use super::batches;
 use super::drawable::{DrawPart, Drawable};
 use super::shaders::{BackdropShader, BasicShader, LineShader, TexturedShader};
-use crate::Error;
 use crate::render::frame::{COINCIDENT, Frame, Visible};
+use crate::{EdgeKind, Error};
 
 /// What a [`SampleBuffer`] takes. A frame is split only if it would take more than this whole.
 const SAMPLE_BYTES_PER_PIXEL: usize = 80;
@@ -18,7 +18,7 @@ const SAMPLE_BYTES_PER_PIXEL: usize = 80;
 #[derive(Clone, Copy)]
 pub(in crate::render) struct Job {
     pub samples: Samples,
-    pub edges: bool,
+    pub edges: Option<EdgeKind>,
     /// The target holds the surfaces already, and lacks only what rays cannot hit.
     pub is_overlay: bool,
 }
@@ -104,7 +104,7 @@ fn see_through(frame: &Frame<'_>, visible: &[Visible]) -> Vec<Visible> {
 
 impl Job {
     pub fn has_lines(&self, frame: &Frame<'_>) -> bool {
-        self.edges || frame.prepared.has_lines_or_points
+        self.edges.is_some() || frame.prepared.has_lines_or_points
     }
 
     fn first_pass(&self, frame: &Frame<'_>) -> Pass<'static> {
@@ -126,7 +126,7 @@ impl Job {
         pass: Pass<'static>,
         target: &mut Target<'_>,
     ) -> Result<(), Error> {
-        let drawables = Drawable::all(frame, objects, self.edges)?;
+        let drawables = Drawable::all(frame, objects, self.edges.is_some())?;
         let parts = drawables.iter().flat_map(|drawable| drawable.parts(frame));
         let parts: Vec<_> = parts.filter(|part| !frame.omits(part.shading.material)).collect();
         let sorts = layers.contains(&Layer::SeeThrough) && !self.is_overlay;
@@ -204,7 +204,7 @@ fn add_lines<'a>(
     pass: &mut Pass<'a>,
     part: &'a DrawPart<'_>,
     frame: &Frame<'_>,
-    edges: bool,
+    edges: Option<EdgeKind>,
 ) -> Result<(), Error> {
     let material = part.shading.material;
     for draw in part.lines_and_points(frame).map(|draw| draw.with_blend(Blend::OVER)) {
@@ -215,14 +215,11 @@ fn add_lines<'a>(
             pass.draw(BasicShader(part), draw)?;
         }
     }
-    if edges && part.drawable.has_edges() {
+    if let Some(lines) = edges.and_then(|kind| part.edges(frame, kind)) {
         let is_dark = part.shading.material.color[..3]
             .iter()
             .all(|&value| value < 0.08 * part.shading.material.color[3]);
         let color = if is_dark { [0.5, 0.5, 0.5, 1.0] } else { [0.012, 0.014, 0.018, 1.0] };
-        let lines =
-            Draw::lines(part.vertices(), frame.line_width()).with_depth_test(Compare::GreaterEqual);
-        let lines = lines.with_indices(part.model.edges(part.part).as_flattened());
         pass.draw(LineShader { part, color, is_of_model: false }, lines)?;
     }
     Ok(())

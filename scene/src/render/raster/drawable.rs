@@ -14,7 +14,7 @@ use crate::shade::shading::Shading;
 use crate::world::model::{ModelData, Part, Patch};
 use crate::world::shape::Shape;
 use crate::world::tessellation::Tessellation;
-use crate::{Error, threads};
+use crate::{EdgeKind, Error, threads};
 
 pub(super) struct Drawable<'a> {
     pub instance: Instance<'a>,
@@ -64,10 +64,6 @@ impl<'a> Drawable<'a> {
         };
         let transform = Transform::new(&view_from_mesh);
         Ok(Self { instance, geometry, transform, clip_from_view: frame.clip_from_view.cast() })
-    }
-
-    pub fn has_edges(&self) -> bool {
-        matches!(self.geometry, Geometry::Tessellation(_))
     }
 
     pub fn parts(&'a self, frame: &'a Frame<'a>) -> impl Iterator<Item = DrawPart<'a>> {
@@ -123,13 +119,9 @@ impl<'a> DrawPart<'a> {
             if under_lines { Vector2::new(8.0, frame.line_width()) } else { Vector2::zeros() };
         let (bias, back_bias) = (step * steps - for_lines, step * -2.0);
         let mirrored = self.drawable.transform.is_mirrored;
-        Draw::triangles(self.vertices())
+        clipped(Draw::triangles(self.vertices()), frame.clip_plane())
             .with_indices(indices)
-            .with_cull(if self.shading.material.source.is_single_sided {
-                Cull::Back
-            } else {
-                Cull::None
-            })
+            .with_cull(if self.shading.material.is_single_sided { Cull::Back } else { Cull::None })
             .with_depth_test(Compare::Greater)
             .with_depth_bias(bias.x, bias.y)
             .with_back_depth_bias(back_bias.x, back_bias.y)
@@ -152,7 +144,19 @@ impl<'a> DrawPart<'a> {
         ];
         let draws = draws.into_iter().filter(|(_, indices)| !indices.is_empty());
         let draws = draws.map(|(draw, indices)| draw.with_indices(indices)).chain(patches);
-        draws.map(|draw| draw.with_depth_test(Compare::GreaterEqual))
+        let plane = frame.clip_plane().filter(|_| !self.drawable.instance.object.is_guide);
+        draws.map(move |draw| clipped(draw, plane).with_depth_test(Compare::GreaterEqual))
+    }
+
+    /// A draw of the part's edges, unless it is of an endless plane or has no triangles.
+    pub fn edges(&self, frame: &Frame<'_>, kind: EdgeKind) -> Option<Draw<'a>> {
+        if self.part.triangles.is_empty() || matches!(self.drawable.geometry, Geometry::Clipped(_))
+        {
+            return None;
+        }
+        let edges = &self.model.edges(kind)[self.model.part_of(self.part.triangles.start as u32)];
+        let lines = clipped(Draw::lines(self.vertices(), frame.line_width()), frame.clip_plane());
+        Some(lines.with_indices(edges.as_flattened()).with_depth_test(Compare::GreaterEqual))
     }
 
     /// The side in pixels at which a patch's points close up, unless another has been asked for.
@@ -168,6 +172,10 @@ impl<'a> DrawPart<'a> {
         let pixels = scale * patch.side * clip_from_view.m22.abs() / w * 0.5 * frame.size[1] as f32;
         frame.point_size.unwrap_or(pixels.min(MOST_PIXELS).max(frame.point_size()))
     }
+}
+
+fn clipped(draw: Draw<'_>, plane: Option<[f32; 4]>) -> Draw<'_> {
+    plane.into_iter().fold(draw, Draw::with_clip_plane)
 }
 
 /// The depth bias, as a constant and a slope, that parts two coincident faces.

@@ -20,7 +20,8 @@ impl Floor {
     pub fn under(frame: &Frame<'_>) -> Option<Self> {
         let up = frame.up.vector();
         let bottom = |it: &Aabb<f64>| up.dot(&it.min().coords).min(up.dot(&it.max().coords));
-        let boxes = frame.prepared.boxes.iter().zip(&frame.scene.objects);
+        let boxes =
+            frame.prepared.boxes.iter().zip(&frame.scene.objects).filter(|it| !it.1.is_guide);
         let mut objects: Vec<_> =
             boxes.filter_map(|(it, object)| Some((bottom(it.as_ref()?), object))).collect();
         objects.sort_by(|a, b| a.0.total_cmp(&b.0));

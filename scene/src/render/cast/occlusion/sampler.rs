@@ -104,7 +104,8 @@ impl Sampler {
                             direction,
                             near: lanes.pick(0.0, f32::MAX),
                             far: reach,
-                        };
+                        }
+                        .clipped(tracer.frame);
                         let opacity = if self.has_partial_shadows { bundle.opacity } else { SOLID };
                         let mut open = tracer.blocked(&rays, opacity).pick(0.0, 1.0);
                         if let Some(floor) = &self.floor {
