@@ -16,6 +16,7 @@ pub struct Loader<'a> {
     /// The folder of `--confine`, with its links followed.
     pub confinement: Option<PathBuf>,
     flags: Option<&'a PictureFlags>,
+    is_for_window: bool,
     pub messages: &'a Messages,
 }
 
@@ -31,6 +32,7 @@ impl<'a> Loader<'a> {
             disk: confined.transpose()?.unwrap_or_default(),
             confinement,
             flags: None,
+            is_for_window: false,
             messages,
         })
     }
@@ -46,6 +48,12 @@ impl<'a> Loader<'a> {
         Self { disk: self.disk.with_single_listing(true), ..self }
     }
 
+    /// Also loads what only a key would show: animations, and the maps that the studio needs.
+    #[cfg(feature = "window")]
+    pub fn for_window(self) -> Self {
+        Self { is_for_window: true, ..self }
+    }
+
     /// An importer that finds files on the disk, within any confinement.
     pub fn importer(&self) -> Importer<'_> {
         Importer::default().with_resolver(&self.disk)
@@ -57,7 +65,10 @@ impl<'a> Loader<'a> {
         source: &Source,
         load: impl FnOnce(Importer<'_>, Input<'_>) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let plain = self.flags.map_or_else(Importer::default, PictureFlags::importer);
+        let mut plain = self.flags.map_or_else(Importer::default, PictureFlags::importer);
+        if self.is_for_window {
+            plain = plain.with_player(true).with_physical_maps(true);
+        }
         let (importer, name) = (plain.with_resolver(&self.disk), source.name());
         match source {
             Source::File(path) => load(importer, path.into()),

@@ -11,6 +11,7 @@ mod messages;
 mod output;
 mod overrides;
 mod render;
+mod search;
 mod source;
 mod wildcards;
 #[cfg(feature = "window")]
@@ -48,7 +49,7 @@ fn run(Arguments { command, common }: Arguments, messages: &Messages) -> Result<
     let loader = Loader::new(common.confine.as_deref(), messages)?;
     match command {
         #[cfg(feature = "window")]
-        Command::View(view) => window::run(&view, &loader.with_flags(&view.picture)),
+        Command::View(view) => window::run(&view, &loader.with_flags(&view.picture).for_window()),
         #[cfg(not(feature = "window"))]
         Command::View(_) => {
             Err(Failure::new("this build has no window; write a picture with `graver render`"))
@@ -58,7 +59,7 @@ fn run(Arguments { command, common }: Arguments, messages: &Messages) -> Result<
         }
         Command::Info(info) => info::run(&info, &loader),
         Command::Carve(carve) => carve::run(&carve, &loader),
-        Command::Demo { name, folder } => name.write_to(&folder, messages),
+        Command::Demo { name, folder } => demos::write(name, &folder, messages),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "graver", &mut script);

@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use graver_scene::Format;
 use walkdir::{DirEntry, WalkDir};
 
-use crate::arguments::Render;
 use crate::loader::Loader;
 use crate::messages::Failure;
 use crate::source::Source;
@@ -33,11 +32,9 @@ pub struct Found {
 }
 
 impl Found {
-    pub fn new(render: &Render, loader: &Loader<'_>) -> Self {
-        let mut found =
-            Self { sources: Vec::from_iter(render.demo.map(Source::Demo)), ..Self::default() };
-        let mut named = Vec::new();
-        for input in &render.inputs {
+    pub fn new(inputs: &[PathBuf], loader: &Loader<'_>) -> Self {
+        let (mut found, mut named) = (Self::default(), Vec::new());
+        for input in inputs {
             match wildcards::expand(input) {
                 Ok(paths) => named.extend(paths),
                 Err(failure) => found.failures.push(failure),

@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use crate::demos::Demo;
+use graver::Demo;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Source {

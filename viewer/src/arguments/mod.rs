@@ -13,7 +13,8 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueHint, value_parser};
-use graver_scene::Axis;
+use graver::Demo;
+use graver_scene::{Axis, EdgeKind};
 
 pub use artwork::ArtworkFlags;
 pub use given::Given;
@@ -21,7 +22,6 @@ pub use light::Background;
 pub use picture::PictureFlags;
 pub use render::{PassName, Render};
 
-use crate::demos::Demo;
 use crate::messages::{Failure, MessageFlags};
 use crate::source::Source;
 use crate::wildcards;
@@ -34,6 +34,9 @@ Examples:
   graver render model.obj --views 100 -o 'set/{view}.png' --cameras-out set/transforms.json
   graver render mug.obj --text Ada --wrap cylinder
   graver carve tag.stl --text 'No. 042' --from auto --depth 0.6 -o 042.stl";
+
+const VIEW_INPUT: &str = "An .obj, .stl, .gltf, .glb, .ply, .3mf or .toml file; a folder, to step \
+    through its models; or - for OBJ text on standard input";
 
 /// Pictures of 3D models, with no GPU, driver or display
 #[derive(Debug, Parser)]
@@ -103,12 +106,16 @@ impl OneInput {
 }
 
 #[derive(Debug, Args)]
+#[command(mut_arg("input", |input| input.help(VIEW_INPUT)))]
 pub struct View {
     #[command(flatten)]
     pub input: OneInput,
     /// Reload when the input, or a file that it names, changes
     #[arg(long)]
     pub watch: bool,
+    /// Start with the model turning
+    #[arg(long)]
+    pub spin: bool,
     #[command(flatten)]
     pub picture: PictureFlags,
 }
@@ -153,7 +160,19 @@ impl Arguments {
         if lacks_command(words.get(1..).unwrap_or_default()) {
             words.insert(1, "view".into());
         }
+        join_edge_kinds(&mut words);
         (Self::parse_from(&words), repeats::overridden(Self::command(), &words))
+    }
+}
+
+/// Lets `--edges creases` stand for `--edges=creases`. Any other word after that flag is an input.
+fn join_edge_kinds(words: &mut Vec<OsString>) {
+    let is_kind = |word: &OsString| {
+        word.to_str().is_some_and(|it| it.parse::<EdgeKind>().is_ok()) && !Path::new(word).exists()
+    };
+    while let Some(at) = words.array_windows().position(|[a, b]| a == "--edges" && is_kind(b)) {
+        let kind = words.remove(at + 1);
+        words[at].extend(["=".into(), kind]);
     }
 }
 
@@ -172,7 +191,11 @@ fn lacks_command(words: &[OsString]) -> bool {
         match common {
             Some(flag) if flag.get_action().takes_values() && name == word => _ = words.next(),
             Some(_) => {}
-            None => return word.starts_with('-') || Path::new(&*word).extension().is_some(),
+            None if definition.find_subcommand(&*word).is_some() => return false,
+            None => {
+                let path = Path::new(&*word);
+                return word.starts_with('-') || path.extension().is_some() || path.is_dir();
+            }
         }
     }
     false

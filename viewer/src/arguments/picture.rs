@@ -7,7 +7,9 @@ use clap::{Args, ValueEnum};
 use graver_scene::formats::ColorSpace;
 use graver_scene::geometry::CreaseAngle;
 use graver_scene::raster::{Samples, Texture};
-use graver_scene::{Axis, Color, Document, Framing, Importer, Material, Method, Renderer, Scene};
+use graver_scene::{
+    Axis, Color, Document, EdgeKind, Framing, Importer, Material, Method, Renderer, Scene,
+};
 
 use super::artwork::ArtworkFlags;
 use super::camera::CameraFlags;
@@ -34,9 +36,10 @@ pub struct PictureFlags {
     /// The model's up axis, which moves the camera [default: +y; +z for STL and 3MF]
     #[arg(long, value_name = "AXIS", allow_hyphen_values = true)]
     up: Option<Axis>,
-    /// Draw the triangles' edges on top
-    #[arg(long)]
-    edges: bool,
+    /// Draw edges on top: those of the triangles, of the file's own polygons, or only creases
+    #[arg(long, value_name = "triangles|polygons|creases", num_args = 0..=1, require_equals = true,
+        default_missing_value = "triangles")]
+    edges: Option<EdgeKind>,
     /// The colour where there is no material
     #[arg(long, alias = "colour")]
     color: Option<Color>,
@@ -111,6 +114,12 @@ impl PictureFlags {
         self.renderer == Some(RendererName::Raster)
     }
 
+    /// Whether an animation is named with no time, so that the window plays it.
+    #[cfg(feature = "window")]
+    pub fn asks_to_play(&self) -> bool {
+        self.animation.is_some() && self.time.is_none()
+    }
+
     /// The files that the flags name.
     pub fn files(&self) -> impl Iterator<Item = PathBuf> {
         self.artwork.files().chain(self.texture.clone()).chain(self.light.file().map(PathBuf::from))
@@ -151,7 +160,7 @@ impl PictureFlags {
             .with_unlit(self.unlit)
             .given(method.or(self.camera.distortion().map(|_| Method::Ray)), Renderer::with_method)
             .given(self.samples, Renderer::with_samples)
-            .given(self.edges.then_some(true), Renderer::with_edges)
+            .given(self.edges, |it, kind| it.with_edges(true).with_edge_kind(kind))
             .given(self.pixelated.then_some(true), Renderer::with_pixelated)
             .given(self.point_size.map(|it| it as f32), Renderer::with_point_size)
             .given(self.shadows.then_some(true), Renderer::with_shadows)

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum, value_parser};
+use graver::Demo;
 use graver_scene::{Pass, Shard};
 
 use super::picture::PictureFlags;
 use super::values;
-use crate::demos::Demo;
 
 /// The flags that place one eye.
 const PLACING: [&str; 6] = [

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 
 use super::cameras::Labels;
 use super::names::Output;
-use super::search::Found;
 use super::task::Task;
 use crate::messages::{Failure, Messages};
 use crate::output::{folder_of, resolved};
+use crate::search::Found;
 
 /// An input that is incidental is left out instead.
 pub fn check<'a>(

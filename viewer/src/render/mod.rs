@@ -9,7 +9,6 @@ mod job;
 mod names;
 mod protect;
 mod recorded;
-mod search;
 mod task;
 mod template;
 
@@ -21,11 +20,12 @@ use crate::loader::Loader;
 use crate::messages::{Failure, Messages};
 use crate::output::FileSet;
 use crate::overrides::Overrides;
+use crate::search::Found;
+use crate::source::Source;
 use cameras::Cameras;
 use job::Job;
 use names::Names;
 use recorded::Recorded;
-use search::Found;
 use task::Task;
 
 /// Models in flight at once. A second one keeps the threads busy while the first reads or writes;
@@ -38,7 +38,8 @@ pub fn run(render: &Render, loader: &Loader<'_>) -> Result<(), Failure> {
     let names = Names::new(render)?;
     messages.note_each(|| names.notes(render));
     let cameras = &Cameras::new(render, messages)?;
-    let found = Found::new(render, loader);
+    let mut found = Found::new(&render.inputs, loader);
+    found.sources.splice(..0, render.demo.map(Source::Demo));
     let tasks =
         found.sources.iter().map(|it| Task::new(it.clone(), cameras.labels(it, loader), &names));
     let mut tasks = collisions::check(tasks.collect(), &found, messages)?;

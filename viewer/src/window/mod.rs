@@ -1,37 +1,36 @@
 //! `graver view`: the event loop, which sleeps unless something moves.
 
-mod controls;
+mod display;
 mod input;
 mod overlay;
 mod screen;
 mod session;
 mod watch;
 
-use std::panic;
 use std::time::{Duration, Instant};
 
+use graver::{Motion, Request};
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
-use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::window::WindowId;
 
 use crate::arguments::View;
 use crate::loader::Loader;
 use crate::messages::Failure;
-use input::{Command, Input};
+use crate::output;
+use input::Input;
 use screen::Screen;
 use session::Session;
 
 const FRAME: Duration = Duration::from_micros(16_667);
-/// How long the view must be still before a draft is drawn again in full.
-const REST: Duration = Duration::from_millis(200);
 
 struct App<'a> {
     session: Session<'a>,
     screen: Option<Screen>,
     input: Input,
-    last_frame: Instant,
-    last_move: Option<Instant>,
+    /// What the viewer's times count from.
+    epoch: Instant,
     next_frame: Option<Instant>,
     outcome: Result<(), Failure>,
 }
@@ -45,74 +44,47 @@ pub fn run(flags: &View, loader: &Loader<'_>) -> Result<(), Failure> {
         ));
     }
     let session = Session::open(flags, loader, source)?;
-    let event_loop = connect().map_err(|cause| {
-        Failure::new(format!(
-            "cannot open a window: {cause}; `graver render` writes a picture without one"
-        ))
-    })?;
-    let (screen, input, last_move, next_frame) = Default::default();
-    let mut app = App {
-        session,
-        screen,
-        input,
-        last_frame: Instant::now(),
-        last_move,
-        next_frame,
-        outcome: Ok(()),
-    };
+    let event_loop = display::connect()?;
+    let (screen, input, next_frame) = Default::default();
+    let mut app =
+        App { session, screen, input, epoch: Instant::now(), next_frame, outcome: Ok(()) };
     event_loop.run_app(&mut app).map_err(Failure::new)?;
     app.outcome
 }
 
-fn connect() -> Result<EventLoop<()>, String> {
-    // winit panics, rather than failing, when a keyboard library is not installed.
-    let usual_hook = panic::take_hook();
-    panic::set_hook(Box::new(|_| ()));
-    let connected = panic::catch_unwind(EventLoop::new);
-    panic::set_hook(usual_hook);
-    let has_display = ["DISPLAY", "WAYLAND_DISPLAY"]
-        .iter()
-        .any(|name| std::env::var_os(name).is_some_and(|it| !it.is_empty()));
-    match connected {
-        Ok(Ok(event_loop)) => Ok(event_loop),
-        Ok(Err(_)) if !has_display => Err("there is no display".into()),
-        Ok(Err(_)) => {
-            Err("the display does not answer, or libX11, libXcursor or libXi is missing".into())
-        }
-        Err(_) => Err("libxkbcommon-x11 is missing".into()),
-    }
-}
-
 impl App<'_> {
-    fn execute(&mut self, command: Command, event_loop: &ActiveEventLoop) -> Result<(), Failure> {
-        let Session { document, controls, .. } = &mut self.session;
-        match command {
-            Command::View(action) => {
-                if !controls.is_spinning() {
-                    self.last_frame = Instant::now();
+    /// Returns whether the event meant anything.
+    fn handle(
+        &mut self,
+        event: &WindowEvent,
+        event_loop: &ActiveEventLoop,
+    ) -> Result<bool, Failure> {
+        let Some(event) = self.input.interpret(event) else { return Ok(false) };
+        let Some(requests) = self.session.viewer.handle(event, self.epoch.elapsed())? else {
+            return Ok(false);
+        };
+        for request in requests {
+            match request {
+                Request::Print(flags) => output::print(format!("{flags}\n").as_bytes())?,
+                Request::Inspected(spot) => {
+                    output::print(format!("{}\n{}\n", spot.description, spot.flags).as_bytes())?
                 }
-                self.last_move = Some(Instant::now());
-                controls.apply(action, &document.scene).map_err(Failure::new)?;
+                Request::Step(step) => self.session.step(step),
+                Request::Screenshot => self.session.screenshot()?,
+                Request::ToggleHelp => self.screen.iter_mut().for_each(|it| it.shows_keys ^= true),
+                Request::Quit => event_loop.exit(),
             }
-            Command::ToggleEdges => {
-                document.renderer = document.renderer.clone().with_edges(!document.renderer.edges())
-            }
-            Command::ToggleHelp => {
-                self.screen.iter_mut().for_each(|screen| screen.shows_keys ^= true)
-            }
-            Command::Screenshot => self.session.screenshot()?,
-            Command::Quit => event_loop.exit(),
         }
-        Ok(())
+        Ok(true)
     }
 
     fn draw(&mut self) -> Result<(), Box<dyn std::error::Error>> {
-        let (Some(screen), now) = (&mut self.screen, Instant::now()) else { return Ok(()) };
-        self.session.controls.pass_time(now - std::mem::replace(&mut self.last_frame, now));
-        let is_spinning = self.session.controls.is_spinning();
-        let rest = self.last_move.map(|moved| moved + REST).filter(|&rest| now < rest);
-        let was_draft = screen.draw(&mut self.session, is_spinning || rest.is_some())?;
-        self.next_frame = if is_spinning { Some(now + FRAME) } else { rest.filter(|_| was_draft) };
+        let (Some(screen), now) = (&mut self.screen, self.epoch.elapsed()) else { return Ok(()) };
+        self.next_frame = match screen.draw(&mut self.session, now)? {
+            Motion::Still => None,
+            Motion::Settling(time) => Some(self.epoch + time),
+            Motion::Running => Some(self.epoch + now + FRAME),
+        };
         Ok(())
     }
 
@@ -128,7 +100,7 @@ impl App<'_> {
 
 impl ApplicationHandler for App<'_> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        match Screen::open(event_loop, self.session.document.size) {
+        match Screen::open(event_loop, self.session.viewer.document().size) {
             Ok(screen) => self.screen = Some(screen),
             Err(error) => self.give_up(error, event_loop),
         }
@@ -141,11 +113,12 @@ impl ApplicationHandler for App<'_> {
             }
             WindowEvent::DroppedFile(path) => self.session.switch_to(path),
             WindowEvent::Resized(_) | WindowEvent::ScaleFactorChanged { .. } => {}
-            _ => {
-                let Some(command) = self.input.interpret(&event) else { return };
-                self.execute(command, event_loop)
-                    .unwrap_or_else(|failure| self.session.report(&failure));
-            }
+            WindowEvent::CloseRequested => return event_loop.exit(),
+            _ => match self.handle(&event, event_loop) {
+                Ok(false) => return,
+                Ok(true) => {}
+                Err(failure) => self.session.report(&failure),
+            },
         }
         self.redraw_soon();
     }

@@ -1,58 +1,85 @@
-//! Text over the picture: the keys, and the error of a load that failed.
+//! Text over the picture: the keys, a caption, and the error of a load that failed.
 
 use std::error::Error;
 
+use graver::HELP;
 use graver_engrave::{Align, Artwork, Ink, TextStyle};
 use graver_scene::raster::{Pass, Rasterizer, Sprite, SpriteLayer, Target, Texture};
 
-use super::input::KEYS;
-
 const TEXT_PIXELS: f32 = 15.0;
+/// The height of a line, in ems.
+const LINE: f32 = 1.2;
 const PADDING: f32 = 14.0;
-const MOST_ERROR_LINES: usize = 8;
+const MOST_MESSAGE_LINES: usize = 8;
+const DARK: [f32; 4] = [0.004, 0.005, 0.008, 0.93];
+const RED: [f32; 4] = [0.3, 0.008, 0.008, 0.95];
 
-/// Columns of text on a panel.
+/// The controls that the web page does not have.
+const OWN_HELP: [[&str; 2]; 2] = [["F12", "save a screenshot"], ["Esc", "quit"]];
+
+/// All that the overlay depends on.
+#[derive(Debug, Default, PartialEq)]
+pub struct Words {
+    pub shows_keys: bool,
+    pub error: Option<String>,
+    pub caption: Option<String>,
+    pub scale: f32,
+    pub size: [u32; 2],
+}
+
+#[derive(Debug, Default)]
+pub struct Overlay {
+    made_for: Words,
+    panels: Vec<Panel>,
+}
+
+/// Columns of text on a ground.
 #[derive(Debug)]
-pub struct Panel {
+struct Panel {
     columns: Vec<Texture>,
     color: [f32; 4],
     padding: f32,
     is_at_top: bool,
 }
 
+impl Overlay {
+    pub fn draw(&mut self, words: Words, pixels: &mut [u32]) -> Result<(), Box<dyn Error>> {
+        if words != self.made_for {
+            let keys = words.shows_keys.then(|| Panel::keys(&words));
+            let caption = words.caption.as_ref().map(|text| Panel::message(text, DARK, &words));
+            let error = words.error.as_ref().map(|text| Panel::message(text, RED, &words));
+            self.panels = keys.into_iter().chain(error.or(caption)).collect::<Result<_, _>>()?;
+            self.made_for = words;
+        }
+        self.panels.iter().try_for_each(|panel| panel.draw(pixels, self.made_for.size))
+    }
+}
+
 impl Panel {
-    pub fn keys(scale: f32) -> Result<Self, Box<dyn Error>> {
-        let [keys, meanings] = [0, 1].map(|column| KEYS.map(|row| row[column]).join("\n"));
+    /// The text shrinks to fit a low window.
+    fn keys(words: &Words) -> Result<Self, Box<dyn Error>> {
+        let rows = [&HELP[..], &OWN_HELP].concat();
+        let height = rows.len() as f32 * LINE * TEXT_PIXELS + 2.0 * PADDING;
+        let scale = words.scale.min(words.size[1] as f32 / height).max(0.5);
+        let [keys, meanings] =
+            [0, 1].map(|at| Vec::from_iter(rows.iter().map(|row| row[at])).join("\n"));
         let columns =
             vec![column(&keys, [255, 214, 120, 255], scale)?, column(&meanings, [255; 4], scale)?];
-        Ok(Self {
-            columns,
-            color: [0.004, 0.005, 0.008, 0.93],
-            padding: PADDING * scale,
-            is_at_top: true,
-        })
+        Ok(Self { columns, color: DARK, padding: PADDING * scale, is_at_top: true })
     }
 
-    pub fn error(message: &str, scale: f32, window_width: u32) -> Result<Self, Box<dyn Error>> {
-        let per_line = ((window_width as f32 / (0.68 * TEXT_PIXELS * scale)) as usize).max(20);
+    fn message(message: &str, color: [f32; 4], words: &Words) -> Result<Self, Box<dyn Error>> {
+        let scale = words.scale;
+        let per_line = ((words.size[0] as f32 / (0.68 * TEXT_PIXELS * scale)) as usize).max(20);
         let lines = message.lines().flat_map(|line| wrapped(line, per_line));
-        let text = lines.take(MOST_ERROR_LINES).collect::<Vec<_>>().join("\n");
-        // The error may well be that no font has some character.
+        let text = lines.take(MOST_MESSAGE_LINES).collect::<Vec<_>>().join("\n");
+        // No font may have some character of a name.
         let plain = || column(&text.replace(|it: char| !it.is_ascii(), "?"), [255; 4], scale);
         let columns = vec![column(&text, [255; 4], scale).or_else(|_| plain())?];
-        Ok(Self {
-            columns,
-            color: [0.3, 0.008, 0.008, 0.95],
-            padding: PADDING * scale,
-            is_at_top: false,
-        })
+        Ok(Self { columns, color, padding: PADDING * scale, is_at_top: false })
     }
 
-    pub fn draw(
-        &self,
-        pixels: &mut [u32],
-        [width, height]: [u32; 2],
-    ) -> Result<(), Box<dyn Error>> {
+    fn draw(&self, pixels: &mut [u32], [width, height]: [u32; 2]) -> Result<(), Box<dyn Error>> {
         let padding = self.padding.round();
         let across =
             self.columns.iter().map(|it| it.width() as f32 + padding).sum::<f32>() + padding;

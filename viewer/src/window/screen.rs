@@ -3,28 +3,29 @@
 use std::error::Error;
 use std::num::NonZeroU32;
 use std::rc::Rc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use graver_scene::raster::{MAX_SIDE, Samples};
-use graver_scene::{Document, Method};
+use graver::{Frame, Motion};
+use graver_scene::raster::MAX_SIDE;
 use softbuffer::{Context, Surface};
 use winit::dpi::LogicalSize;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
-use super::overlay::Panel;
+use super::overlay::{Overlay, Words};
 use super::session::Session;
-use crate::messages::printable;
+
+/// How long the title keeps a frame's time. Under Wayland, each new title is drawn by this program.
+const TITLE_TIME: Duration = Duration::from_millis(250);
 
 pub struct Screen {
     pub window: Rc<Window>,
     surface: Surface<Rc<Window>, Rc<Window>>,
     pub shows_keys: bool,
-    /// The panels, with the scale, width and error that they were made for.
-    panels: Option<(PanelKey, Vec<Panel>)>,
+    overlay: Overlay,
+    /// The start of the title, and when it was set.
+    titled: Option<(String, Duration)>,
 }
-
-type PanelKey = (f64, u32, bool, Option<String>);
 
 impl Screen {
     pub fn open(
@@ -37,61 +38,44 @@ impl Screen {
                 .create_window(attributes.with_inner_size(LogicalSize::new(width, height)))?,
         );
         let surface = Surface::new(&Context::new(window.clone())?, window.clone())?;
-        Ok(Self { window, surface, shows_keys: false, panels: None })
+        Ok(Self { window, surface, shows_keys: false, overlay: Overlay::default(), titled: None })
     }
 
-    /// Draws a frame, and returns whether it was a draft. At full quality, rays are too slow for
-    /// interaction, so while `is_moving` they take one sample, and soft shadows are left out.
+    /// Draws a frame, and returns when the next is due.
     pub fn draw(
         &mut self,
         session: &mut Session<'_>,
-        is_moving: bool,
-    ) -> Result<bool, Box<dyn Error>> {
+        now: Duration,
+    ) -> Result<Motion, Box<dyn Error>> {
         let size = <[u32; 2]>::from(self.window.inner_size()).map(|side| side.min(MAX_SIDE));
-        let [Some(width), Some(height)] = size.map(NonZeroU32::new) else { return Ok(false) };
+        let [Some(width), Some(height)] = size.map(NonZeroU32::new) else {
+            return Ok(Motion::Still);
+        };
         self.surface.resize(width, height)?;
-        self.refresh_panels(session, size[0])?;
-        session.controls.resize(size);
+        session.viewer.resize(size)?;
 
-        let Document { scene, renderer, .. } = &mut session.document;
-        let is_slow =
-            renderer.method() == Method::Ray || renderer.soft_shadows() || renderer.ground();
-        let mut draft = (is_moving && is_slow).then(|| {
-            let draft = renderer.clone().with_method(renderer.method());
-            let draft = draft.with_occlusion(false).with_soft_shadows(false).with_ground(false);
-            if renderer.method() == Method::Ray { draft.with_samples(Samples::One) } else { draft }
-        });
         let (mut buffer, start) = (self.surface.buffer_mut()?, Instant::now());
-        draft.as_mut().unwrap_or(renderer).render_xrgb(
-            scene,
-            &session.controls.view()?,
-            &mut buffer,
-        )?;
-        let milliseconds = start.elapsed().as_secs_f64() * 1e3;
-        for panel in self.panels.iter().flat_map(|(_, panels)| panels) {
-            panel.draw(&mut buffer, size)?;
-        }
+        let Frame { renderer, scene, view, motion, is_draft } = session.viewer.frame(now)?;
+        renderer.render_xrgb(scene, &view, &mut buffer)?;
+        let (milliseconds, triangles) =
+            (start.elapsed().as_secs_f64() * 1e3, scene.triangle_count());
+        let words = Words {
+            shows_keys: self.shows_keys,
+            error: session.error.clone(),
+            caption: session.viewer.caption().map(Into::into),
+            scale: self.window.scale_factor() as f32,
+            size,
+        };
+        self.overlay.draw(words, &mut buffer)?;
         self.window.pre_present_notify();
         buffer.present()?;
 
-        let name = printable(session.source.name().file_name().unwrap_or_default().display());
-        let state = if session.error.is_some() { " (error)" } else { "" };
-        let triangles = scene.triangle_count();
-        self.window.set_title(&format!(
-            "{name}{state} - {triangles} triangles - {milliseconds:.1} ms - H for keys - Graver"
-        ));
-        Ok(draft.is_some())
-    }
-
-    fn refresh_panels(&mut self, session: &Session<'_>, width: u32) -> Result<(), Box<dyn Error>> {
-        let scale = self.window.scale_factor();
-        let key = (scale, width, self.shows_keys, session.error.clone());
-        if self.panels.as_ref().is_none_or(|(made_for, _)| *made_for != key) {
-            let keys = self.shows_keys.then(|| Panel::keys(scale as f32));
-            let error =
-                session.error.as_ref().map(|error| Panel::error(error, scale as f32, width));
-            self.panels = Some((key, keys.into_iter().chain(error).collect::<Result<_, _>>()?));
+        let name = format!("{} - {triangles} triangles", session.title());
+        if self.titled.as_ref().is_none_or(|(old, time)| *old != name || now >= *time + TITLE_TIME)
+        {
+            self.window.set_title(&format!("{name} - {milliseconds:.1} ms - H for keys - Graver"));
+            self.titled = Some((name, now));
         }
-        Ok(())
+        Ok(if is_draft || motion == Motion::Running { motion } else { Motion::Still })
     }
 }

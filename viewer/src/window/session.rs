@@ -1,57 +1,122 @@
-//! What the window shows: an input, its view, and reloading it.
+//! What the window shows: an input or the models of a folder, and reloading them.
 
 use std::path::PathBuf;
 
-use graver_scene::Document;
+use graver::{Demo, Start, Viewer};
+use graver_scene::{Document, Format};
 
-use super::controls::Controls;
 use super::watch::Watch;
 use crate::arguments::View;
 use crate::loader::Loader;
-use crate::messages::Failure;
+use crate::messages::{Failure, printable};
 use crate::output::{self, Staged};
 use crate::overrides::Overrides;
+use crate::search::Found;
 use crate::source::Source;
 
 #[derive(Debug)]
 pub struct Session<'a> {
     flags: &'a View,
-    pub loader: &'a Loader<'a>,
-    pub source: Source,
-    pub document: Document,
-    pub controls: Controls,
+    loader: &'a Loader<'a>,
+    /// The one input, or the models of a folder.
+    sources: Vec<Source>,
+    /// The one that was last asked for. It is not the one shown if it failed to load.
+    index: usize,
+    shown: Source,
+    pub viewer: Viewer,
     pub watch: Option<Watch>,
     /// Why the latest load failed, while the last good picture stays up.
     pub error: Option<String>,
 }
 
 impl<'a> Session<'a> {
-    pub fn open(flags: &'a View, loader: &'a Loader<'a>, source: Source) -> Result<Self, Failure> {
-        let mut watch = flags.watch.then(Watch::new);
-        let (document, controls) = load(flags, loader, &source, &mut watch)?;
-        Ok(Self { flags, loader, source, document, controls, watch, error: None })
+    /// Of a folder's models, it shows the first that loads.
+    pub fn open(flags: &'a View, loader: &'a Loader<'a>, input: Source) -> Result<Self, Failure> {
+        let (sources, mut failure) = (models_of(input, loader)?, Failure::Reported);
+        for (index, source) in sources.iter().enumerate() {
+            loader.messages.fail(&failure);
+            let mut watch = flags.watch.then(Watch::new);
+            let viewer = load(flags, loader, source, &mut watch).and_then(|document| {
+                let viewer = Viewer::new(document, start(flags, source));
+                viewer.map_err(|error| Failure::loading(source.name(), &error))
+            });
+            match viewer {
+                Ok(viewer) => {
+                    let shown = source.clone();
+                    return Ok(Self {
+                        flags,
+                        loader,
+                        sources,
+                        index,
+                        shown,
+                        viewer,
+                        watch,
+                        error: None,
+                    });
+                }
+                Err(latest) => failure = latest,
+            }
+        }
+        Err(failure)
     }
 
     pub fn switch_to(&mut self, path: PathBuf) {
-        match Self::open(self.flags, self.loader, Source::File(path)) {
-            Ok(session) => *self = session,
+        match models_of(Source::File(path), self.loader) {
+            Ok(sources) => {
+                self.sources = sources;
+                self.show(0);
+            }
             Err(failure) => self.report(&failure),
         }
+    }
+
+    /// Goes to a later or an earlier model of the folder, and round at its ends.
+    pub fn step(&mut self, step: isize) {
+        let count = self.sources.len().cast_signed();
+        if count > 1 {
+            self.show((self.index.cast_signed() + step).rem_euclid(count).cast_unsigned());
+        }
+    }
+
+    fn show(&mut self, index: usize) {
+        (self.index, self.watch) = (index, self.flags.watch.then(Watch::new));
+        self.load_again();
     }
 
     /// Loads the input again if it has changed, and says whether it had.
     pub fn reload_if_changed(&mut self) -> bool {
-        if !self.watch.as_mut().is_some_and(Watch::has_settled) {
-            return false;
+        let has_changed = self.watch.as_mut().is_some_and(Watch::has_settled);
+        if has_changed {
+            self.load_again();
         }
-        match load(self.flags, self.loader, &self.source, &mut self.watch) {
-            Ok((document, mut controls)) => {
-                controls.resume(&self.controls);
-                (self.document, self.controls, self.error) = (document, controls, None);
-            }
+        has_changed
+    }
+
+    fn load_again(&mut self) {
+        let source = self.sources[self.index].clone();
+        let outcome =
+            load(self.flags, self.loader, &source, &mut self.watch).and_then(|document| {
+                let outcome = if source == self.shown {
+                    self.viewer.reload(document, true)
+                } else {
+                    self.viewer.switch_to(document, start(self.flags, &source))
+                };
+                outcome.map_err(|error| Failure::loading(source.name(), &error))
+            });
+        match outcome {
+            Ok(()) => (self.shown, self.error) = (source, None),
             Err(failure) => self.report(&failure),
         }
-        true
+    }
+
+    /// The input's name, with its place in the folder.
+    pub fn title(&self) -> String {
+        let name =
+            printable(self.sources[self.index].name().file_name().unwrap_or_default().display());
+        let count = self.sources.len();
+        let place =
+            if count > 1 { format!(" ({} of {count})", self.index + 1) } else { String::new() };
+        format!("{name}{place}{}", if self.error.is_some() { " (error)" } else { "" })
     }
 
     pub fn report(&mut self, failure: &Failure) {
@@ -63,10 +128,8 @@ impl<'a> Session<'a> {
 
     /// Saves the view under the first free name in the working folder.
     pub fn screenshot(&mut self) -> Result<(), Failure> {
-        let Document { scene, renderer, .. } = &mut self.document;
-        let picture = self.controls.view().and_then(|view| renderer.render(scene, &view));
-        let picture = picture.map_err(Failure::new)?;
-        let stem = self.source.stem().to_string_lossy();
+        let picture = self.viewer.picture()?;
+        let stem = self.shown.stem().to_string_lossy();
         let mut names = (1..).map(|number| PathBuf::from(format!("{stem}-{number:03}.png")));
         let path = names.find(|path| path.symlink_metadata().is_err()).unwrap_or_default();
         let mut file = Staged::default();
@@ -77,22 +140,38 @@ impl<'a> Session<'a> {
     }
 }
 
+/// Never empty.
+fn models_of(input: Source, loader: &Loader<'_>) -> Result<Vec<Source>, Failure> {
+    let Some(folder) = input.path().filter(|path| path.is_dir()) else { return Ok(vec![input]) };
+    let Found { sources, mut failures, .. } = Found::new(&[folder.to_owned()], loader);
+    let fatal = failures.pop_if(|_| sources.is_empty());
+    failures.iter().for_each(|failure| loader.messages.fail(failure));
+    fatal.map_or(Ok(sources), Err)
+}
+
+fn start(flags: &View, source: &Source) -> Start {
+    Start {
+        spins: flags.spin || *source == Source::Demo(Demo::Plane),
+        plays: flags.picture.asks_to_play(),
+        is_scene_file: Format::of(source.name()) == Some(Format::Scene),
+    }
+}
+
 fn load(
     flags: &View,
     loader: &Loader<'_>,
     source: &Source,
     watch: &mut Option<Watch>,
-) -> Result<(Document, Controls), Failure> {
+) -> Result<Document, Failure> {
     let mut watch_too =
         |paths: &[PathBuf]| watch.iter_mut().for_each(|it| it.add(paths.iter().cloned()));
     watch_too(&[source.name().to_owned()]);
-    let failure = |error| Failure::loading(source.name(), &error);
     let overrides = Overrides::new(&flags.picture, loader.importer())?;
     let document = loader.document(source).map_err(|error| {
         // The user may fix this by editing the file, or by adding a missing one to its folder.
         let file = error.place().file().unwrap_or(source.name());
         watch_too(&[file.to_owned(), output::folder_of(file).to_owned()]);
-        failure(error)
+        Failure::loading(source.name(), &error)
     })?;
     watch_too(&document.files);
     let mut document = overrides.apply(source, document, loader.messages)?;
@@ -104,7 +183,5 @@ fn load(
     {
         document.framing = document.framing.facing_decal(object);
     }
-    let controls = Controls::new(&document).map_err(failure)?;
-    document.scene = controls.fix_lights(document.scene);
-    Ok((document, controls))
+    Ok(document)
 }

@@ -125,3 +125,17 @@ fn with_no_display_the_window_suggests_rendering() {
         assert_says(&Folder::new().fail(arguments, 1), "graver render");
     }
 }
+
+#[cfg(all(target_os = "linux", feature = "window"))]
+#[test]
+fn a_display_that_does_not_answer_is_named() {
+    let folder = Folder::new();
+    let socket = folder.path("no-compositor");
+    let output = folder.command(".").env("WAYLAND_DISPLAY", &socket).output().unwrap();
+    assert_says(
+        &text(&output.stderr),
+        &format!("the Wayland display `{}` does not", socket.display()),
+    );
+    let output = folder.command(".").env("DISPLAY", "nonsense").output().unwrap();
+    assert_says(&text(&output.stderr), "the X11 display `nonsense` does not");
+}

@@ -44,7 +44,11 @@ pub fn wait_for<T>(what: &str, mut find: impl FnMut() -> Option<T>) -> T {
 impl Desktop {
     /// With no window manager, the window sits at the top left of a 640×480 screen.
     pub fn open(arguments: &str) -> Self {
-        let folder = Folder::new();
+        Self::open_in(Folder::new(), &format!("view {arguments}"), "us")
+    }
+
+    /// `layout` is the keyboard's. What graver prints goes to the file `printed`.
+    pub fn open_in(folder: Folder, arguments: &str, layout: &str) -> Self {
         let mut server = Command::new("Xvfb");
         // Or it starts afresh each time xdotool leaves, and turns graver away meanwhile.
         server.arg("-noreset");
@@ -53,7 +57,8 @@ impl Desktop {
             Process(server.arg(folder.path("")).stdout(Stdio::piped()).spawn().unwrap());
         let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap();
         let display = format!(":{}", number.unwrap());
-        let mut graver = folder.command(&format!("view {arguments}"));
+        let mut graver = folder.command(arguments);
+        graver.stdout(std::fs::File::create(folder.path("printed")).unwrap());
         graver.env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", "1");
         let graver = Process(graver.spawn().unwrap());
         let mut desktop = Self { graver, _server: server, display, window: String::new(), folder };
@@ -61,6 +66,10 @@ impl Desktop {
             Some(desktop.xdotool("search --name triangles")).filter(|it| !it.is_empty())
         });
         desktop.xdotool(&format!("windowfocus --sync {}", desktop.window));
+        // The layout is that of the keyboard last used, so xdotool's must have been.
+        desktop.xdotool("key Shift_L");
+        let mut setxkbmap = Command::new("setxkbmap");
+        assert!(setxkbmap.arg(layout).env("DISPLAY", &desktop.display).status().unwrap().success());
         desktop
     }
 
@@ -68,6 +77,18 @@ impl Desktop {
         let mut command = Command::new("xdotool");
         let output = command.args(words.split(' ')).env("DISPLAY", &self.display).output().unwrap();
         text(&output.stdout).trim().to_owned()
+    }
+
+    pub fn title(&self) -> String {
+        self.xdotool(&format!("getwindowname {}", self.window))
+    }
+
+    /// Waits for the line of this number, from 0, on graver's standard output.
+    #[track_caller]
+    pub fn printed(&self, line: usize) -> String {
+        wait_for("a line was printed", || {
+            text(&self.folder.read("printed")).lines().nth(line).map(Into::into)
+        })
     }
 
     /// Xvfb keeps the screen in an XWD file, whose last bytes are the pixels.

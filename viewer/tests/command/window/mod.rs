@@ -1,4 +1,5 @@
 mod desktop;
+mod inspecting;
 
 use image::RgbaImage;
 
@@ -30,7 +31,7 @@ fn presses(key: &str) -> String {
 fn the_plane_spins_until_a_key_and_then_rests() {
     let mut desktop = Desktop::open("--demo plane --resolution 400x300");
     desktop.assert_moving();
-    let title = desktop.xdotool(&format!("getwindowname {}", desktop.window));
+    let title = desktop.title();
     assert!(title.starts_with("plane.toml - ") && title.contains(" ms "), "{title}");
     for key in ["d", "Up"] {
         let still = desktop.after(&format!("key {key}"), |_| true);
@@ -137,4 +138,74 @@ fn watching_reloads_and_survives_a_broken_save() {
     desktop.folder.write("cube.mtl", CUBE_MTL);
     desktop.folder.write("cube.obj", CUBE);
     desktop.until("the first picture is back", |it| *it == front);
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn it_opens_still_unless_it_is_told_to_spin() {
+    let desktop = Desktop::open(&format!("{CUBE_VIEW} --watch --text A --ink white"));
+    let first = desktop.until("the artwork faces the eye", shows(&[FRONT]));
+    std::thread::sleep(std::time::Duration::from_millis(600));
+    assert!(desktop.screen() == first);
+    Desktop::open(&format!("{CUBE_VIEW} --spin")).assert_moving();
+}
+
+/// xdotool takes numbers for the keys' places: 10 and 12 are 1 and 3, 25 is W and 38 is A.
+#[test]
+#[ignore = "needs Xvfb, xdotool and setxkbmap"]
+fn the_keys_work_on_russian_and_french_layouts() {
+    for layout in ["ru", "fr"] {
+        let desktop = Desktop::open_in(Folder::new(), CUBE_VIEW, layout);
+        desktop.after("key 12", shows(&[RIGHT]));
+        for (key, face) in [(25, BOTTOM), (38, RIGHT)] {
+            desktop.after(
+                &format!("key 10 key --repeat 15 --repeat-delay 5 {key}"),
+                shows(&[FRONT, face]),
+            );
+        }
+        desktop.after("key 43", |it| it.get_pixel(3, 3)[0] < 60);
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn a_folder_is_stepped_through_past_a_bad_model() {
+    let folder = Folder::new();
+    folder.write("models/a.obj", "f 1 2 3\n");
+    for (name, color) in [("b", "1 0 0"), ("c/d", "0 0 1")] {
+        folder.write(
+            &format!("models/{name}.obj"),
+            TRIANGLE.replace(" 0\n", &format!(" 0 {color}\n")),
+        );
+    }
+    let desktop = Desktop::open_in(folder, "models --resolution 400x300", "us");
+    let step = |keys: &str, hue, title: &str| {
+        desktop.after(keys, shows(&[hue]));
+        wait_for(title, || desktop.title().starts_with(title).then_some(()));
+    };
+    step("key 1", FRONT, "b.obj (2 of 3) - ");
+    step("key Next", TOP, "d.obj (3 of 3) - ");
+    desktop.xdotool("key Next");
+    wait_for("the error shows", || {
+        desktop.title().starts_with("a.obj (1 of 3) (error)").then_some(())
+    });
+    step("key Prior Prior", FRONT, "b.obj (2 of 3) - ");
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn an_animation_plays_and_pauses() {
+    let open = |flags| {
+        Desktop::open_in(
+            Folder::with_case("animated"),
+            &format!("card.gltf --resolution 400x300 {flags}"),
+            "us",
+        )
+    };
+    let desktop = open("");
+    desktop.until("it stands still", shows(&[FRONT]));
+    desktop.xdotool("key p");
+    desktop.assert_moving();
+    desktop.after("key p", |_| true);
+    open("--animation Squash").assert_moving();
 }
