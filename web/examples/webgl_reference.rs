@@ -11,7 +11,7 @@ use serde_json::json;
 
 const SIZE: [u32; 2] = [320, 240];
 
-/// Shows the normal in red and green, and the texture's u in blue.
+/// Shows the texture's coordinates in red and green, and the height in blue.
 struct Attributes<'a> {
     mesh: &'a Mesh,
     clip_from_model: Matrix4<f32>,
@@ -20,8 +20,8 @@ struct Attributes<'a> {
 impl Shader<3> for Attributes<'_> {
     fn vertex(&self, index: usize) -> ([f32; 4], [f32; 3]) {
         let position = Point3::from(self.mesh.positions[index]).to_homogeneous();
-        let ([x, y, _], [u, _]) = (self.mesh.normals[index], self.mesh.uvs[index]);
-        ((self.clip_from_model * position).into(), [0.5 + 0.5 * x, 0.5 + 0.5 * y, u])
+        let [u, v] = self.mesh.uvs[index];
+        ((self.clip_from_model * position).into(), [u, v, 0.5 + 0.2 * position.y])
     }
 
     fn fragment(&self, [red, green, blue]: [Float; 3], _: &Fragment) -> Float4 {
@@ -57,7 +57,6 @@ fn main() -> Result<(), Box<dyn Error>> {
     let reference = json!({
         "size": SIZE,
         "positions": mesh.positions.as_flattened(),
-        "normals": mesh.normals.as_flattened(),
         "uvs": mesh.uvs.as_flattened(),
         "indices": mesh.triangles.as_flattened(),
         "views": views,

@@ -9,8 +9,8 @@ const COMPANION = /\.(mtl|bin|png|jpe?g|webp|gif|bmp|tga|tiff?|p[nbgp]m|hdr|exr|
 const HIDDEN = /\/\./;
 
 /**
- * The models in order of name, after any scene files. With none, a file that is no companion is
- * taken for one, so that its error can say what it is.
+ * The models in order of name, after any scene files. If there is neither a model nor a companion,
+ * the first file is taken for a model, so that its error can say what it is.
  *
  * @param {Files} files
  * @returns {string[]}
@@ -19,9 +19,16 @@ export function modelsAmong(files) {
   const paths = [...files.keys()].filter((path) => !HIDDEN.test(path));
   paths.sort(new Intl.Collator(undefined, { numeric: true }).compare);
   const models = paths.filter((path) => MODEL.test(path));
-  const isScene = (/** @type {string} */ path) => Number(/\.toml$/i.test(path));
-  models.sort((a, b) => isScene(b) - isScene(a));
-  return models.length ? models : paths.filter((path) => !COMPANION.test(path)).slice(0, 1);
+  models.sort((a, b) => Number(isSceneFile(b)) - Number(isSceneFile(a)));
+  return models.length || paths.some((path) => COMPANION.test(path)) ? models : paths.slice(0, 1);
+}
+
+/**
+ * @param {string} path
+ * @returns {boolean}
+ */
+export function isSceneFile(path) {
+  return /\.toml$/i.test(path);
 }
 
 /**

@@ -17,6 +17,7 @@ const SCROLLING = /^(Arrow|Page| $)/;
  */
 function isTaken({ target, key }) {
   if (!(target instanceof Element) || key === "Escape") return false;
+  if (target.matches("#help *") && SCROLLING.test(key)) return true;
   return (
     target.matches("input, select") ||
     (target.matches("a, button, summary") && ["Enter", " "].includes(key))

@@ -52,8 +52,23 @@ export class LabelPanel {
       runJob("Carving", (signal, report) => this.#download(signal, report));
   }
 
-  /** @param {Model} model */
+  /**
+   * Starts afresh, unless it is the same model with more of its files.
+   *
+   * @param {Model | undefined} model
+   */
   startOn(model) {
+    const before = this.#model;
+    element("label", HTMLFormElement).hidden = !model;
+    if (
+      model &&
+      before &&
+      model !== before &&
+      model.files.get(model.main) === before.files.get(before.main)
+    ) {
+      this.#model = model;
+      return void this.#update();
+    }
     [this.#model, this.#spot] = [model, undefined];
     [this.#carve.disabled, this.#byClick.disabled] = [true, true];
     [input("text").value, input("width").value, input("depth").value] = ["", "", ""];

@@ -3,7 +3,7 @@
 import { download, element } from "./dom.js";
 import { Crash, Engine } from "./engine.js";
 import { EngravePanel } from "./engrave-panel.js";
-import { chosenFiles, droppedFiles, modelsAmong } from "./files.js";
+import { chosenFiles, droppedFiles, isSceneFile, modelsAmong } from "./files.js";
 import { listenToKeys, listenToPointers } from "./input.js";
 import { LabelPanel, showWarnings, stem } from "./label-panel.js";
 import { cancelJob, clearError, isCancellation, runJob, showError } from "./notices.js";
@@ -40,7 +40,8 @@ function showPanels(content) {
     ...paths.map((path) => new Option(path, path, false, path === content.main)),
   );
   element("choice", HTMLLabelElement).hidden = paths.length < 2;
-  labelPanel.startOn(content);
+  // A scene file has decals of its own.
+  labelPanel.startOn(isSceneFile(content.main) ? undefined : content);
 }
 
 /**
@@ -144,7 +145,8 @@ function onError(cause) {
 
 addEventListener("keydown", ({ key }) => {
   if (key !== "Escape") return;
-  cancelJob();
+  // Cancelling the first load would leave nothing to see.
+  if (stage.engine) cancelJob();
   clearError();
 });
 
@@ -161,11 +163,15 @@ for (const kind of ["files", "folder"]) {
   };
 }
 
-addEventListener("dragover", (event) => {
+/** @param {DragEvent} event */
+function acceptDrag(event) {
   if (!event.dataTransfer?.types.includes("Files")) return;
   event.preventDefault();
   document.body.classList.add("dropping");
-});
+}
+
+addEventListener("dragenter", acceptDrag);
+addEventListener("dragover", acceptDrag);
 addEventListener("dragleave", () => document.body.classList.remove("dropping"));
 addEventListener("drop", (event) => {
   if (!event.dataTransfer?.types.includes("Files")) return;
@@ -183,4 +189,8 @@ listenToKeys(stage);
 listenToPointers(stage);
 listenToSwitches(stage);
 showPanels(shown);
-void open(shown);
+const failure = await open(shown);
+if (failure) stage.dropEarlyEvents();
+if (isCancellation(failure) && element("job", HTMLDivElement).hidden) {
+  showError("Loading was cancelled. Choose a demo, or open a model.");
+}

@@ -33,6 +33,8 @@ export class Stage {
   /** @type {Input[]} */
   #early = [];
   #coarseness = 1;
+  /** The events and changes that the engine has yet to take. */
+  #pending = 0;
   #isDrawing = false;
   #isStale = false;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
@@ -99,10 +101,13 @@ export class Stage {
    */
   async send(input) {
     if (!this.engine) return void this.#early.push(input);
+    this.#count(1);
     const reply = await this.engine.call("input", input).catch(this.#listener.onError);
-    if (!reply || reply === "nothing") return;
-    this.#redraw();
-    this.#listener.onReply(reply);
+    if (reply && reply !== "nothing") {
+      this.#redraw();
+      this.#listener.onReply(reply);
+    }
+    this.#count(-1);
   }
 
   /**
@@ -112,13 +117,26 @@ export class Stage {
    */
   async change(work) {
     if (!this.engine) return;
-    this.#box.ariaBusy = "true";
+    this.#count(1);
     await work(this.engine).catch(this.#listener.onError);
     this.#redraw();
+    this.#count(-1);
+  }
+
+  /** Forgets the events that were meant for an engine which has failed to start. */
+  dropEarlyEvents() {
+    this.#early = [];
+  }
+
+  /** @param {number} change */
+  #count(change) {
+    this.#pending += change;
+    this.#box.ariaBusy = String(this.#pending > 0 || this.#isDrawing || this.#timer !== undefined);
   }
 
   #redraw() {
     clearTimeout(this.#timer);
+    this.#timer = undefined;
     this.#isStale = true;
     if (this.#isDrawing) return;
     this.#isDrawing = true;
@@ -127,7 +145,7 @@ export class Stage {
 
   /** Only one frame is ever on its way, so that events never queue up behind old ones. */
   async #draw() {
-    [this.#isStale, this.#box.ariaBusy] = [false, "true"];
+    this.#isStale = false;
     const frame = await this.engine
       ?.call("draw", performance.now(), this.#coarseness, this.#keys)
       .catch(this.#listener.onError);
@@ -138,7 +156,7 @@ export class Stage {
       this.#coarseness = Math.min(COARSEST, Math.ceil(Math.sqrt(whole / SLOWEST_FRAME)) || 1);
     }
     if (this.#isStale) this.#redraw();
-    this.#box.ariaBusy = String(this.#isStale || frame?.next !== undefined);
+    this.#count(0);
   }
 
   /** @param {Frame} frame */

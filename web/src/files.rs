@@ -32,7 +32,7 @@ pub struct Files {
     source: FileSource,
     /// Finds names as forgivingly as on a disk. Each of its files holds its own path in `source`.
     index: MemoryResolver,
-    main: PathBuf,
+    pub main: PathBuf,
 }
 
 impl Files {

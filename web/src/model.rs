@@ -48,6 +48,10 @@ impl UserModel {
         self.files.has_scene_file()
     }
 
+    pub fn name(&self) -> &Path {
+        &self.files.main
+    }
+
     pub fn has_label(&self) -> bool {
         self.labelled.is_some()
     }
@@ -65,8 +69,12 @@ impl UserModel {
         moment: Moment,
     ) -> Result<Document, JsError> {
         let Some(artwork) = label.artwork(fonts)? else {
-            self.labelled = None;
-            return Ok(self.plain.clone());
+            let mut document = self.plain.clone();
+            let moment = self.labelled.take().and_then(|labelled| labelled.moment);
+            if let Some((player, (animation, seconds))) = document.player.as_mut().zip(moment) {
+                player.pose(&mut document.scene, Some(animation), seconds)?;
+            }
+            return Ok(document);
         };
         let labelled = match &mut self.labelled {
             Some(labelled) => labelled,
@@ -80,7 +88,7 @@ impl UserModel {
         let mut document = Document::clone(&labelled.merged);
         let placement = label.placement(document.framing.up())?;
         let Some(object) = document.scene.objects_mut().first_mut() else {
-            return Err(JsError::new("the scene has no object to put the text on"));
+            return Err(JsError::new("there is no model to put the text on"));
         };
         let texture = Texture::color(artwork.pixels(), artwork.width(), artwork.height())?;
         if object.add_decal(texture.into(), &placement)? == 0.0 {

@@ -80,27 +80,32 @@ impl Page {
         let ((name, text), files) = (demo.scene_file(), demo.resolver());
         let importer = Importer::default().with_resolver(&files);
         let start = Start { spins: demo == Demo::Plane, is_scene_file: true, ..Start::default() };
-        Self::new(importer.document(Input::new(name, Format::Scene, text))?, start, None)
+        let document = importer.document(Input::new(name, Format::Scene, text))?;
+        Ok(Self::new(Viewer::new(document, start)?, None))
     }
 
     /// Opens a model, framed for a canvas of this size.
     pub fn model(source: FileSource, width: u32, height: u32) -> Result<Self, JsError> {
         let mut model = UserModel::open(source)?;
         let start = Start { is_scene_file: model.is_scene_file(), ..Start::default() };
-        if !model.plain.scene.objects().is_empty() {
+        // A scene of sprites keeps its own size, at which a texel is a pixel.
+        if !(start.is_scene_file && model.plain.scene.objects().is_empty()) {
             model.plain.size = [width, height];
         }
-        Self::new(model.plain.clone(), start, Some(model))
+        let viewer = Viewer::new(model.plain.clone(), start);
+        let viewer = viewer
+            .map_err(|error| JsError::new(&format!("{}: {error}", model.name().display())))?;
+        Ok(Self::new(viewer, Some(model)))
     }
 
-    fn new(document: Document, start: Start, model: Option<UserModel>) -> Result<Self, JsError> {
-        Ok(Self { viewer: Viewer::new(document, start)?, model, picture: None, spot: None })
+    fn new(viewer: Viewer, model: Option<UserModel>) -> Self {
+        Self { viewer, model, picture: None, spot: None }
     }
 
     /// Whether it has only sprites.
     #[wasm_bindgen(js_name = isFlat)]
     pub fn is_flat(&self) -> bool {
-        self.viewer.document().scene.objects().is_empty()
+        self.viewer.is_flat()
     }
 
     /// The number of triangles.
@@ -127,7 +132,7 @@ impl Page {
 
     /// The last click's place, for a label.
     pub fn spot(&self) -> Option<Vec<f64>> {
-        let spot = self.spot.as_ref().filter(|spot| spot.takes_artwork)?;
+        let spot = self.spot.as_ref().filter(|spot| spot.is_exposed)?;
         Some([spot.at.coords.as_slice(), spot.from.as_slice()].concat())
     }
 

@@ -82,9 +82,11 @@ onBlankPage(
       write("a.mtl", "newmtl a\nmap_Kd maps\\Leaf.png\n"),
     );
     await page.getByText(/Leaf.png.*drop it here/).waitFor();
+    await page.getByLabel("Words").last().fill("Ada");
     assert.equal(count(await settled(page), isGreen), 0);
-    await drop(page, write("leaf.png", solid([0, 255, 0])));
+    await drop(page, write("leaf.png", solid([0, 255, 0])), write("Thumbs.db", ""));
     await page.getByText(/Leaf.png/).waitFor({ state: "detached" });
+    assert.ok(count(await settled(page), isInk) > 500);
     assert.ok(count(await settled(page), isGreen) > 10_000);
   },
 );

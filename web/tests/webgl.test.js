@@ -3,12 +3,12 @@ import { execFileSync } from "node:child_process";
 import { DESKTOP, ROOT, assertAlike, count, onPage } from "./support.js";
 
 /** Runs in the browser, and returns the pixels from the top down. */
-function drawWithWebGL([{ size, positions, normals, uvs, indices }, { projection, view }]) {
+function drawWithWebGL([{ size, positions, uvs, indices }, { projection, view }]) {
   const [width, height] = size;
   const gl = new OffscreenCanvas(width, height).getContext("webgl2", { antialias: false });
   const program = gl.createProgram();
-  const vertex = `uniform mat4 projection, view; attribute vec3 position, normal; attribute vec2 uv; varying vec3 color;
-    void main() { gl_Position = projection * view * vec4(position, 1); color = vec3(0.5 + 0.5 * normal.xy, uv.x); }`;
+  const vertex = `uniform mat4 projection, view; attribute vec3 position; attribute vec2 uv; varying vec3 color;
+    void main() { gl_Position = projection * view * vec4(position, 1); color = vec3(uv, 0.5 + 0.2 * position.y); }`;
   const fragment = "varying highp vec3 color; void main() { gl_FragColor = vec4(color, 1); }";
   for (const [kind, source] of [
     [gl.VERTEX_SHADER, vertex],
@@ -23,7 +23,6 @@ function drawWithWebGL([{ size, positions, normals, uvs, indices }, { projection
   gl.useProgram(program);
   for (const [name, values, length] of [
     ["position", positions, 3],
-    ["normal", normals, 3],
     ["uv", uvs, 2],
   ]) {
     gl.bindBuffer(gl.ARRAY_BUFFER, gl.createBuffer());
@@ -59,7 +58,7 @@ onPage(
     assert.equal(views.length, 2);
     for (const { pixels, ...matrices } of views) {
       const theirs = { width, height, data: await page.evaluate(drawWithWebGL, [model, matrices]) };
-      assert.ok(count(theirs, (red) => red > 0) > 0.05 * width * height);
+      assert.ok(count(theirs, (red, green, blue) => blue > 0) > 0.05 * width * height);
       // The two snap vertices to different grids, so a few pixels on edges differ.
       assertAlike({ width, height, data: pixels }, theirs, 0.004);
     }

@@ -157,7 +157,7 @@ proptest! {
     ) {
         let place = |[x, y]: [f32; 2]| [x, y, 0.5, 1.0].map(|it| it * (2.0 + 0.5 * x + y));
         let pass = tiling(&shakes, &flips, place)
-            .into_pass(|draw| counting(draw).with_clip_plane([a, b, 2.0, d - 1.0]));
+            .into_pass(|_| counting(Draw::triangles(0..216)).with_clip_plane([a, b, 2.0, d - 1.0]));
         for (x, y, color) in Picture::of(&pass, 32, 32).pixels() {
             let side = a * ((x as f32 + 0.5) / 16.0 - 1.0) + b * (1.0 - (y as f32 + 0.5) / 16.0) + d;
             prop_assert!(side.abs() < 0.01 || color[3] == f32::from(side > 0.0), "({x}, {y})");

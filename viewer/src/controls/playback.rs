@@ -1,8 +1,9 @@
 //! Playing a document's animations in a loop.
 
+use std::borrow::Cow;
 use std::time::Duration;
 
-use graver_scene::{Error, Player, Scene};
+use graver_scene::{Document, Error, Player, Scene};
 
 #[derive(Debug)]
 pub(crate) struct Playback {
@@ -76,4 +77,17 @@ impl Playback {
             }
         }
     }
+}
+
+/// The document as it is or, if its model has yet to grow from nothing, late in its animation.
+pub(crate) fn first_visible_pose(document: &Document) -> Cow<'_, Document> {
+    let later = |share: f64| {
+        let mut later = Some(document).filter(|it| it.scene.bounds().is_none())?.clone();
+        let player = later.player.as_mut()?;
+        let index = player.animation().unwrap_or(0);
+        let seconds = share * player.animations()[index].duration;
+        player.pose(&mut later.scene, Some(index), seconds).ok()?;
+        later.scene.bounds().map(|_| later)
+    };
+    [1.0, 0.75, 0.5, 0.25].into_iter().find_map(later).map_or(Cow::Borrowed(document), Cow::Owned)
 }

@@ -1,8 +1,8 @@
 //! A point of the model and the camera, as the command's flags.
 
 use graver_scene::nalgebra::{Point3, Vector3};
-use graver_scene::projection::{Angle, Viewport};
-use graver_scene::{Document, Error, Pick, View};
+use graver_scene::projection::{Angle, Camera, Viewport};
+use graver_scene::{Document, Error, Framing, Pick, Scene, View};
 
 /// What a click found.
 #[derive(Clone, Debug, PartialEq)]
@@ -13,22 +13,28 @@ pub struct Spot {
     pub flags: String,
     pub at: Point3<f64>,
     pub from: Vector3<f64>,
-    /// Whether those flags put artwork there. In a scene file, it goes on the first object.
-    pub takes_artwork: bool,
+    /// Whether artwork reaches it: that lands on the first surface along the normal, from outside.
+    pub is_exposed: bool,
 }
 
 impl Spot {
-    pub(crate) fn new(pick: &Pick, document: &Document, is_scene_file: bool) -> Self {
+    pub(crate) fn new(
+        pick: &Pick,
+        document: &Document,
+        is_scene_file: bool,
+    ) -> Result<Self, Error> {
+        let is_exposed = is_exposed(pick, document, is_scene_file)?;
         let step = 1e-5 * document.scene.bounds().map_or(1.0, |it| it.size().amax());
         let name = document.part_names.get(pick.part as usize - 1).filter(|it| **it != "");
         let object =
             if is_scene_file { format!("object {}, ", pick.object + 1) } else { String::new() };
         let description = format!(
-            "point {}; normal {}; {object}part {}{}",
+            "point {}; normal {}; {object}part {}{}{}",
             list(pick.point.coords, step),
             list(pick.normal, 1e-4),
             pick.part,
             name.map(|name| format!(" ({name})")).unwrap_or_default(),
+            if is_exposed { "" } else { "; a surface in front of it would take any artwork" },
         );
         // Artwork is placed in an object's own coordinates. A lone model's nodes are merged for it.
         let own_from_world = document.scene.objects()[pick.object].transform().try_inverse();
@@ -40,8 +46,22 @@ impl Spot {
             None => (pick.point, pick.normal, step),
         };
         let flags = format!("--at {} --from {}", list(at.coords, step), list(from, 1e-4));
-        Self { description, flags, at, from, takes_artwork: !is_scene_file || pick.object == 0 }
+        Ok(Self { description, flags, at, from, is_exposed })
     }
+}
+
+/// Looks at the point from outside, as a projector would.
+fn is_exposed(pick: &Pick, document: &Document, is_scene_file: bool) -> Result<bool, Error> {
+    let mut scene = document.scene.clone().with_back_faces(true);
+    if is_scene_file {
+        scene = Scene::default().with_back_faces(true);
+        scene.add(document.scene.objects()[pick.object].clone());
+    }
+    let Some(size) = scene.bounds().map(|it| it.size().norm()) else { return Ok(true) };
+    let up = Vector3::ith(pick.normal.iamin(), 1.0);
+    let camera = Camera::look_at(pick.point + pick.normal * (2.0 * size), pick.point, up)?;
+    let first = scene.pick(&View::new(camera.with_orthographic(size)?, [1, 1])?, [0.5; 2])?;
+    Ok(first.is_none_or(|first| (first.point - pick.point).dot(&pick.normal) < 1e-3 * size))
 }
 
 /// The flags with which `graver render` sees the document as `view` does.
@@ -58,9 +78,8 @@ pub(crate) fn camera_flags(view: &View, document: &Document) -> Result<String, E
     );
     let mut framing =
         document.framing.clone().with_position(eye).with_focal_point(target).with_view_up(up);
-    let camera_of = |framing: &graver_scene::Framing| {
-        framing.view(&document.scene, view.size()).map(|view| *view.camera())
-    };
+    let camera_of =
+        |framing: &Framing| framing.view(&document.scene, view.size()).map(|view| *view.camera());
     // A scene file's own turn and zoom would apply on top.
     if (camera_of(&framing)?.forward() - turn * camera.forward()).norm() > 1e-6 {
         flags += " --camera-azimuth-angle 0 --camera-elevation-angle 0";

@@ -253,3 +253,39 @@ fn the_look_outlasts_the_model_and_the_eye_a_reload() {
     assert_eq!(shell.viewer.is_on(Command::ToggleGrid), Some(true));
     assert_eq!(shell.view().camera().eye(), Point3::new(0.0, 0.0, 9.0));
 }
+
+#[test]
+fn a_click_says_when_artwork_could_not_reach_it() {
+    let text = "version = 1\nresolution = [100, 100]\n[[object]]\nshape = \"box\"\n";
+    let document = Importer::default().document(Input::new("a", Format::Scene, text.as_bytes()));
+    let mut shell = Shell::new(document.unwrap(), Start::default());
+    for (key, is_exposed) in [("1", true), ("c", false)] {
+        shell.press(key, 1);
+        shell.wait(1.0);
+        shell.point(PointerEvent::Down { id: 0, at: [50.0; 2], button: Button::Main });
+        let requests = shell.point(PointerEvent::Up { id: 0 });
+        assert!(
+            matches!(&requests[..], [Request::Inspected(spot)] if spot.is_exposed == is_exposed)
+        );
+    }
+}
+
+#[test]
+fn a_model_that_grows_from_nothing_is_framed_at_its_full_size() {
+    let mut gltf: serde_json::Value = serde_json::from_slice(CARD).unwrap();
+    gltf["nodes"][0]["scale"] = [0, 0, 0].into();
+    gltf["animations"][0]["channels"][0]["target"]["path"] = "scale".into();
+    // The animation's two values are now the card's last two corners: (1, 1, 0) and (1, −1, 0).
+    gltf["bufferViews"][2]["byteOffset"] = 24.into();
+    let text = gltf.to_string();
+    let input = Input::new("card.gltf", Format::Gltf, text.as_bytes());
+    let mut shell = Shell::new(
+        Importer::default().with_player(true).document(input).unwrap(),
+        Start::default(),
+    );
+    shell.viewer.resize([64, 48]).unwrap();
+    let empty = shell.picture();
+    shell.press("p", 1);
+    shell.wait(0.1);
+    assert!(shell.picture() != empty && !shell.viewer.is_flat());
+}

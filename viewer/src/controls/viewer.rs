@@ -10,7 +10,7 @@ use crate::grid::Grid;
 use crate::keys::Key;
 use crate::look::{self, Look, Renderers};
 use crate::navigation::Navigation;
-use crate::playback::Playback;
+use crate::playback::{self, Playback};
 use crate::pointers::{PointerEvent, Pointers};
 use crate::report::{self, Spot, rounded};
 use crate::section::Section;
@@ -90,7 +90,8 @@ pub struct Viewer {
 
 impl Viewer {
     pub fn new(mut document: Document, start: Start) -> Result<Self, Error> {
-        let (navigation, look) = (Navigation::new(&document, start.spins)?, Look::default());
+        let (framed, look) = (playback::first_visible_pose(&document), Look::default());
+        let navigation = Navigation::new(&framed, start.spins)?;
         document.scene = navigation.fix_lights(document.scene);
         let playback = document.player.take().map(|player| Playback::new(player, start.plays));
         Ok(Self {
@@ -126,6 +127,9 @@ impl Viewer {
         }
         self.navigation.resize(earlier.navigation.size())?;
         self.navigation.is_spinning = earlier.navigation.is_spinning && !self.navigation.is_flat;
+        if self.playback.is_none() && earlier.playback.is_none() {
+            self.caption = earlier.caption;
+        }
         if let Some((playback, earlier)) = self.playback.as_mut().zip(earlier.playback.as_ref()) {
             playback.resume(earlier);
             self.caption = Some(playback.caption());
@@ -137,6 +141,11 @@ impl Viewer {
 
     pub fn document(&self) -> &Document {
         &self.document
+    }
+
+    /// Whether the scene has only sprites.
+    pub fn is_flat(&self) -> bool {
+        self.navigation.is_flat
     }
 
     /// What the last command has to say. Its control characters are escaped.
@@ -305,7 +314,7 @@ impl Viewer {
             }
             Command::Inspect(pixel) => {
                 let Some(pick) = pick(pixel)? else { return Ok(None) };
-                let spot = Spot::new(&pick, &self.document, self.start.is_scene_file);
+                let spot = Spot::new(&pick, &self.document, self.start.is_scene_file)?;
                 self.caption = Some(format!("{}\n{}", spot.description, spot.flags));
                 self.navigation.is_spinning = false;
                 return Ok(Some(Request::Inspected(spot)));

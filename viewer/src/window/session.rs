@@ -60,12 +60,10 @@ impl<'a> Session<'a> {
         Err(failure)
     }
 
+    /// If none of its models loads, the session goes on as it was.
     pub fn switch_to(&mut self, path: PathBuf) {
-        match models_of(Source::File(path), self.loader) {
-            Ok(sources) => {
-                self.sources = sources;
-                self.show(0);
-            }
+        match Self::open(self.flags, self.loader, Source::File(path)) {
+            Ok(session) => *self = session,
             Err(failure) => self.report(&failure),
         }
     }
@@ -74,13 +72,10 @@ impl<'a> Session<'a> {
     pub fn step(&mut self, step: isize) {
         let count = self.sources.len().cast_signed();
         if count > 1 {
-            self.show((self.index.cast_signed() + step).rem_euclid(count).cast_unsigned());
+            self.index = (self.index.cast_signed() + step).rem_euclid(count).cast_unsigned();
+            self.watch = self.flags.watch.then(Watch::new);
+            self.load_again();
         }
-    }
-
-    fn show(&mut self, index: usize) {
-        (self.index, self.watch) = (index, self.flags.watch.then(Watch::new));
-        self.load_again();
     }
 
     /// Loads the input again if it has changed, and says whether it had.

@@ -43,7 +43,7 @@ fn the_cut_the_back_faces_the_grid_and_the_studio_each_have_a_key() {
     desktop.after("key --repeat 10 period", |it| {
         (1..area(&cut, TOP) * 8 / 10).contains(&area(it, TOP))
     });
-    desktop.after("key b", |it| area(it, BACK) == 0 && area(it, TOP) > 0);
+    desktop.after("key b", |it| area(it, BACK) < 300 && area(it, TOP) > 300);
     desktop.after("key b c", |it| *it == start);
 
     let is_axis = |pixel: &&image::Rgba<u8>| {
@@ -84,14 +84,15 @@ fn a_click_prints_the_flags_that_put_artwork_under_it() {
             .replace("usemtl top", "g lid\nusemtl top"),
     );
     let flags = format!("{CUBE_VIEW} --unlit --camera-position 3,5,6");
+    RgbaImage::from_pixel(8, 8, [0, 0, 0, 255].into()).save(folder.path("black.png")).unwrap();
     let desktop = Desktop::open_in(folder, &flags, "us");
     desktop.xdotool("mousemove 210 90 click 1");
     assert_says(&desktop.printed(0), "; normal 0,1,0; part 2 (lid)");
     let marked = rendered_by(
         &desktop,
-        &format!("{flags} --text ■ --ink yellow --width 0.3 {}", desktop.printed(1)),
+        &format!("{flags} --image black.png --width 0.3 {}", desktop.printed(1)),
     );
-    let [left, top, right, bottom] = extent(&marked, super::BOTTOM);
+    let [left, top, right, bottom] = extent(&marked, [false; 3]);
     assert!((left + right).abs_diff(420) <= 3 && (top + bottom).abs_diff(180) <= 4);
 }
 

@@ -198,7 +198,7 @@ fn an_animation_plays_and_pauses() {
     let open = |flags| {
         Desktop::open_in(
             Folder::with_case("animated"),
-            &format!("card.gltf --resolution 400x300 {flags}"),
+            &format!("card.gltf --resolution 400x300 --tone-mapping none {flags}"),
             "us",
         )
     };
