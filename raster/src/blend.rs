@@ -2,6 +2,7 @@
 
 use fearless_simd::{f32x8, prelude::*};
 
+use crate::lanes::{greater, lesser};
 use crate::simd::array;
 
 /// The red, green, blue and alpha of eight pixels.
@@ -13,11 +14,9 @@ pub(crate) fn limit<S: Simd>(color: Channels<S>, saturates: bool) -> Channels<S>
     if !saturates {
         return color;
     }
+    // Each of these is one instruction, unlike a selection between vectors.
     array!(channel in 4 => {
-        // The compiler folds these into one instruction, unlike a selection between vectors.
-        let values = *color[channel];
-        let positive = array!(lane in 8 => if values[lane] > 0.0 { values[lane] } else { 0.0 });
-        f32x8::simd_from(color[0].simd, positive).min(1.0)
+        f32x8::simd_from(color[0].simd, lesser(greater(*color[channel], [0.0; 8]), [1.0; 8]))
     })
 }
 

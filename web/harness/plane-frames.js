@@ -22,8 +22,11 @@ for await (const line of createInterface({ input: process.stdin })) {
   const turn = { frames: Number(line), start, duration: 12_000 };
   const milliseconds = await engine.evaluate(async (engine, { frames, start, duration }) => {
     let sum = 0;
+    /** @type {ImageData | undefined} */
+    let shown;
     for (let frame = 0; frame < frames; frame++) {
-      sum += (await engine.call("draw", start + (duration * frame) / frames, 1, [])).milliseconds;
+      const drawn = await engine.call("draw", start + (duration * frame) / frames, 1, [], shown);
+      [sum, shown] = [sum + drawn.milliseconds, drawn.image];
     }
     return sum / frames;
   }, turn);

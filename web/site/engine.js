@@ -81,7 +81,11 @@ export class Engine {
    */
   call(name, ...values) {
     if (this.#end) return Promise.reject(this.#end);
-    this.#worker.postMessage({ name, values });
+    const frames = /** @type {unknown[]} */ (values).filter((it) => it instanceof ImageData);
+    this.#worker.postMessage(
+      { name, values },
+      frames.map((it) => it.data.buffer),
+    );
     return new Promise((resolve, reject) => this.#waiting.push({ resolve, reject }));
   }
 

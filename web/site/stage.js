@@ -33,6 +33,11 @@ export class Stage {
   /** @type {Input[]} */
   #early = [];
   #coarseness = 1;
+  /**
+   * The latest frame, whose memory goes back to the engine for the next.
+   * @type {ImageData | undefined}
+   */
+  #shown;
   /** The events and changes that the engine has yet to take. */
   #pending = 0;
   #isDrawing = false;
@@ -146,8 +151,10 @@ export class Stage {
   /** Only one frame is ever on its way, so that events never queue up behind old ones. */
   async #draw() {
     this.#isStale = false;
+    const spare = this.#shown;
+    this.#shown = undefined;
     const frame = await this.engine
-      ?.call("draw", performance.now(), this.#coarseness, this.#keys)
+      ?.call("draw", performance.now(), this.#coarseness, this.#keys, spare)
       .catch(this.#listener.onError);
     this.#isDrawing = false;
     if (frame) this.#present(frame);
@@ -168,6 +175,7 @@ export class Stage {
       [this.canvas.width, this.canvas.height] = [image.width, image.height];
     }
     this.canvas.getContext("2d")?.putImageData(image, 0, 0);
+    this.#shown = image;
     this.#listener.onFrame(frame);
     if (next !== undefined)
       this.#timer = setTimeout(() => this.#redraw(), next - performance.now() + 1);

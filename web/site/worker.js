@@ -98,14 +98,18 @@ export const calls = {
    * @param {number} now
    * @param {number} coarseness
    * @param {string[]} keys Those whose switches to report.
+   * @param {ImageData} [spare] A frame that has been shown. New memory is slow to write to.
    */
-  draw(now, coarseness, keys) {
+  draw(now, coarseness, keys, spare) {
     const start = performance.now();
     const drawn = page.draw(now, coarseness);
     const { width, height, isMoving, next } = drawn;
-    const pixels = /** @type {Uint8ClampedArray<ArrayBuffer>} */ (drawn.intoPixels());
+    drawn.free();
+    const fits = spare?.width === width && spare.height === height;
+    const image = fits ? spare : new ImageData(width, height);
+    page.copyFrame(image.data);
     return {
-      image: new ImageData(pixels, width, height),
+      image,
       milliseconds: performance.now() - start,
       caption: page.caption() ?? "",
       switches: new Map(keys.map((key) => [key, page.isOn(key)])),

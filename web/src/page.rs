@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use graver::{Button, Demo, Event, HELP, Key, Motion, PointerEvent, Request, Spot, Start, Viewer};
 use graver_scene::{Document, Format, Importer, Input, Warning};
-use wasm_bindgen::Clamped;
 use wasm_bindgen::prelude::*;
 
 use crate::engrave_demo::{self, EngraveSettings, UserPicture};
@@ -36,16 +35,16 @@ pub struct Drawn {
     pub is_moving: bool,
     /// The time of the next frame, if one is due without any event.
     pub next: Option<f64>,
-    pixels: Vec<u8>,
 }
 
 #[wasm_bindgen]
-impl Drawn {
-    /// As an `ImageData` has them.
-    #[wasm_bindgen(js_name = intoPixels)]
-    pub fn into_pixels(self) -> Clamped<Vec<u8>> {
-        Clamped(self.pixels)
-    }
+extern "C" {
+    /// The data of an `ImageData`.
+    #[wasm_bindgen(typescript_type = "Uint8ClampedArray")]
+    pub type Pixels;
+
+    #[wasm_bindgen(method)]
+    fn set(this: &Pixels, bytes: &[u8]);
 }
 
 /// A demo or a model, under the viewer's controls.
@@ -55,6 +54,8 @@ pub struct Page {
     model: Option<UserModel>,
     picture: Option<UserPicture>,
     spot: Option<Spot>,
+    /// The latest frame.
+    pixels: Vec<u8>,
 }
 
 /// Each control and then what it does, in turn.
@@ -99,7 +100,7 @@ impl Page {
     }
 
     fn new(viewer: Viewer, model: Option<UserModel>) -> Self {
-        Self { viewer, model, picture: None, spot: None }
+        Self { viewer, model, picture: None, spot: None, pixels: Vec::new() }
     }
 
     /// Whether it has only sprites.
@@ -187,7 +188,8 @@ impl Page {
         let coarseness = if is_moving && !is_flat { coarseness.max(1) } else { 1 };
         let [width, height] = frame.view.size().map(|side| side.div_ceil(coarseness));
         let view = frame.view.clone().with_camera(*frame.view.camera(), [width, height])?;
-        let pixels = frame.renderer.render(frame.scene, &view)?.into_pixels();
+        self.pixels.resize(4 * width as usize * height as usize, 0);
+        frame.renderer.render_rgba(frame.scene, &view, &mut self.pixels)?;
         let next = match frame.motion {
             Motion::Running => Some(now),
             Motion::Settling(time) if frame.is_draft || coarseness > 1 => {
@@ -195,7 +197,13 @@ impl Page {
             }
             _ => None,
         };
-        Ok(Drawn { width, height, is_moving, next, pixels })
+        Ok(Drawn { width, height, is_moving, next })
+    }
+
+    /// Copies the latest frame out.
+    #[wasm_bindgen(js_name = copyFrame)]
+    pub fn copy_frame(&self, pixels: &Pixels) {
+        pixels.set(&self.pixels);
     }
 
     /// The present view as a PNG file.
