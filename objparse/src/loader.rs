@@ -9,7 +9,7 @@ use std::sync::Arc;
 use crate::source::{Build, Source};
 use crate::{DiskResolver, Error, ErrorKind, MAX_COUNT, Mesh, Mtl, Obj, Place, Resolver, Warning};
 
-/// The bytes of text in a block: few enough to be parsed in cache.
+/// The most bytes of text in a block: few enough to be parsed in cache.
 const BLOCK_SIZE: usize = 256 << 10;
 
 /// Loads a file, and the material libraries that it names, from disk.

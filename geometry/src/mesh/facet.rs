@@ -53,6 +53,28 @@ impl Facet {
     }
 }
 
+/// A unit normal in three bytes, which settles most comparisons without finding the facet again.
+pub(super) struct RoughNormal([i8; 3]);
+
+impl RoughNormal {
+    const ONE: f32 = 127.0;
+    /// Added to a small number, this leaves the nearest whole one in the low bits.
+    const ROUNDING_BIAS: f32 = 12_582_912.0;
+
+    #[inline(always)]
+    pub fn new(normal: &Vector3<f32>) -> Self {
+        Self([0, 1, 2].map(|axis| (normal[axis] * Self::ONE + Self::ROUNDING_BIAS).to_bits() as i8))
+    }
+
+    /// Whether its dot product with a unit vector is at least `cosine`, whatever was rounded off.
+    #[inline(always)]
+    pub fn is_surely_within(&self, cosine: f32, direction: [f32; 3]) -> bool {
+        // Half a step on each axis is under one step in all.
+        Vector3::from(self.0.map(f32::from)).dot(&Vector3::from(direction))
+            >= cosine * Self::ONE + 1.0
+    }
+}
+
 /// Returns an angle to within 2e-5, and never zero, in a fraction of `atan2`'s time.
 #[inline(always)]
 pub(super) fn arccotangent(cotangent: f32) -> f32 {

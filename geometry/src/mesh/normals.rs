@@ -11,7 +11,7 @@ use alloc::vec::Vec;
 use nalgebra::Vector3;
 
 use super::creases::{self, Normals, Rules};
-use super::facet::{Facet, arccotangent, try_normalize};
+use super::facet::{Facet, RoughNormal, arccotangent, try_normalize};
 use super::flat_faces;
 use super::smoothing::{CreaseAngle, Smoothing, least_cosine};
 use super::weld::position_ids;
@@ -61,28 +61,32 @@ impl Mesh {
     }
 
     fn normals_by(&self, smoothing: Smoothing<'_>, keeps_faces_flat: bool) -> Normals {
-        let (mut normals, (ids, triangles)) = parallel::join(
-            self.triangles.len(),
-            || self.sums_at_vertices(),
-            || (position_ids(&self.positions), self.triangles.clone()),
-        );
-        average_by_position(&mut normals, &ids);
-        let faces = if keeps_faces_flat {
-            flat_faces::find(self, &ids, least_cosine(smoothing.crease.radians()))
-        } else {
-            Vec::new()
+        let find_faces = || {
+            let (ids, crease_cosine) =
+                (position_ids(&self.positions), least_cosine(smoothing.crease.radians()));
+            let faces = if keeps_faces_flat {
+                flat_faces::find(self, &ids, crease_cosine)
+            } else {
+                Vec::new()
+            };
+            (ids, faces, self.triangles.clone())
         };
+        let ((mut normals, facings), (ids, faces, triangles)) =
+            parallel::join(self.triangles.len(), || self.sums_at_vertices(), find_faces);
+        average_by_position(&mut normals, &ids);
         let rules = Rules::new(smoothing, &faces);
-        let corners = self.corners_at_creases(&normals, &ids, &rules);
+        let corners = self.corners_at_creases(&normals, &facings, &ids, &rules);
         let mut result =
             Normals { sources: (0..normals.len() as u32).collect(), normals, triangles };
         creases::split(self, &ids, &corners, &rules, &mut result);
         result
     }
 
-    fn sums_at_vertices(&self) -> Vec<[f32; 3]> {
+    /// Also returns the way that each triangle faces.
+    fn sums_at_vertices(&self) -> (Vec<[f32; 3]>, Vec<RoughNormal>) {
         const BLOCK: usize = 64;
         let mut sums = memory::filled([0.0; 3], self.positions.len());
+        let mut facings = Vec::with_capacity(self.triangles.len());
         // The work on a triangle is one long dependency chain. Splitting it into short loops lets
         // the processor overlap many triangles.
         for block in self.triangles.chunks(BLOCK) {
@@ -98,24 +102,36 @@ impl Mesh {
                     add(&mut sums[vertex as usize], normal * angle);
                 }
             }
+            facings.extend(normals[..block.len()].iter().map(RoughNormal::new));
         }
-        sums
+        (sums, facings)
     }
 
     /// Returns the position id and index of every corner that may need splitting, sorted.
     ///
     /// Normals within half the crease angle of their mean are within the crease angle of each
     /// other.
-    fn corners_at_creases(&self, means: &[[f32; 3]], ids: &[u32], rules: &Rules<'_>) -> Vec<u64> {
+    fn corners_at_creases(
+        &self,
+        means: &[[f32; 3]],
+        facings: &[RoughNormal],
+        ids: &[u32],
+        rules: &Rules<'_>,
+    ) -> Vec<u64> {
         let smoothing = &rules.smoothing;
         let (cosines, unbent) = (smoothing.least_cosines(0.5), least_cosine(0.0));
         let outliers = parallel::map_ranges(self.triangles.len(), |range| {
             let mut outliers = Vec::new();
             for (triangle, indices) in range.clone().zip(&self.triangles[range]) {
-                let Some(facet) = Facet::new(&self.shape(indices)) else { continue };
                 let is_special = rules.face(triangle).is_special();
                 let cosine =
                     if is_special { unbent } else { cosines.of(smoothing.group(triangle)) };
+                let is_near =
+                    |&it: &u32| facings[triangle].is_surely_within(cosine, means[it as usize]);
+                if indices.iter().all(is_near) {
+                    continue;
+                }
+                let Some(facet) = Facet::new(&self.shape(indices)) else { continue };
                 for &vertex in indices {
                     if facet.normal.dot(&Vector3::from(means[vertex as usize])) < cosine {
                         outliers.push(ids[vertex as usize]);
@@ -129,11 +145,16 @@ impl Mesh {
         if !smoothing.groups.is_empty() {
             self.mark_group_borders(ids, smoothing, &mut is_creased);
         }
+        for (vertex, &id) in ids.iter().enumerate() {
+            is_creased[vertex] = is_creased[id as usize];
+        }
         let indices = self.triangles.as_flattened();
         let mut corners = parallel::map_ranges(indices.len(), |range| {
-            let corners = range.map(|corner| (ids[indices[corner] as usize], corner as u64));
-            let creased = corners.filter(|&(id, _)| is_creased[id as usize]);
-            creased.map(|(id, corner)| u64::from(id) << 32 | corner).collect::<Vec<_>>()
+            let corners = (range.start as u64..).zip(&indices[range]);
+            let creased = corners.filter(|&(_, &vertex)| is_creased[vertex as usize]);
+            creased
+                .map(|(corner, &vertex)| u64::from(ids[vertex as usize]) << 32 | corner)
+                .collect::<Vec<_>>()
         })
         .concat();
         parallel::sort(&mut corners);

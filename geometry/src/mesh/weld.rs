@@ -76,13 +76,35 @@ impl Mesh {
 
 /// Returns each vertex's position id: the index of the first vertex with an equal position.
 pub(super) fn position_ids(positions: &[[f32; 3]]) -> Vec<u32> {
-    let mut kept = Buckets::new(positions.len());
-    let first_match = |(vertex, position): (usize, &[f32; 3])| {
-        let bucket = kept.bucket(position.map(f64::from));
-        let first = kept.members(bucket).find(|&other| positions[other as usize] == *position);
-        first.unwrap_or_else(|| kept.insert(bucket, vertex as u32))
-    };
-    positions.iter().enumerate().map(first_match).collect()
+    const BLOCK: usize = 64;
+    // A slot holds one more than a vertex in its low bits, and the rest of its hash above them. So
+    // a probe seldom has to read another position.
+    let mask = (positions.len() + positions.len() / 2 + 1).next_power_of_two() - 1;
+    let (mut slots, mut ids) =
+        (memory::filled(0_u32, mask + 1), Vec::with_capacity(positions.len()));
+    for block in positions.chunks(BLOCK) {
+        let mut hashes = [0; BLOCK];
+        for (slot, position) in hashes.iter_mut().zip(block) {
+            *slot = hash(position.map(f64::from));
+            memory::prefetch::<1>(slots.as_ptr().wrapping_add(*slot & mask).cast());
+        }
+        for (position, hash) in block.iter().zip(hashes) {
+            let (vertex, tag) = (ids.len() as u32, (hash & !mask) as u32);
+            let mut at = hash & mask;
+            ids.push(loop {
+                if slots[at] == 0 {
+                    slots[at] = tag | (vertex + 1);
+                    break vertex;
+                }
+                let other = (slots[at] ^ tag).wrapping_sub(1);
+                if positions.get(other as usize) == Some(position) {
+                    break other;
+                }
+                at = (at + 1) & mask;
+            });
+        }
+    }
+    ids
 }
 
 /// Returns for each vertex the first kept one within `tolerance`, using a hash grid. Kept vertices
@@ -108,6 +130,16 @@ fn first_within(positions: &[[f32; 3]], tolerance: f64) -> Vec<u32> {
     positions.iter().enumerate().map(first_match).collect()
 }
 
+#[inline]
+fn hash(key: [f64; 3]) -> usize {
+    // Round numbers differ only in their top bits, so both halves of each product are kept.
+    let hash = key.into_iter().fold(0x243f_6a88_85a3_08d3, |hash: u64, coordinate| {
+        let product = u128::from(hash ^ (coordinate + 0.0).to_bits()) * 0x9e37_79b9_7f4a_7c15;
+        product as u64 ^ (product >> 64) as u64
+    });
+    (hash ^ hash >> 32) as usize
+}
+
 /// A chained hash table that holds vertex indices and no keys, and so takes about 10 bytes a vertex.
 struct Buckets {
     /// One more than the latest vertex in each bucket, so that zeroed memory is an empty table.
@@ -123,12 +155,7 @@ impl Buckets {
 
     #[inline]
     fn bucket(&self, key: [f64; 3]) -> usize {
-        // Round numbers differ only in their top bits, so both halves of each product are kept.
-        let hash = key.into_iter().fold(0x243f_6a88_85a3_08d3, |hash: u64, coordinate| {
-            let product = u128::from(hash ^ (coordinate + 0.0).to_bits()) * 0x9e37_79b9_7f4a_7c15;
-            product as u64 ^ (product >> 64) as u64
-        });
-        (hash ^ hash >> 32) as usize & (self.heads.len() - 1)
+        hash(key) & (self.heads.len() - 1)
     }
 
     #[inline]

@@ -8,8 +8,8 @@ use nalgebra::{Matrix4, Point3, Vector3};
 use crate::collide::{View, impl_shape};
 use crate::hit::UvSource;
 use crate::real::{
-    Affine, Wide, check_finite, check_length, greater, largest, lesser, narrow, saturate, widen,
-    widen_point,
+    Affine, Wide, check_finite, check_length, greater, is_finite, largest, lesser, narrow,
+    saturate, widen, widen_point,
 };
 use crate::{Error, Face, Hit, Ray, Real, Shape, Side};
 
@@ -76,12 +76,12 @@ impl<T: Real> Aabb<T> {
     pub fn from_points(
         points: impl IntoIterator<Item = impl Into<Point3<T>>>,
     ) -> Result<Self, Error> {
-        let mut boxes = points.into_iter().map(|point| {
-            let point = point.into();
-            check_finite("a point in the box", &point.coords).map(|()| Self::at(point))
-        });
-        let first = boxes.next().ok_or(Error::NoPoints)??;
-        boxes.try_fold(first, |all, next| Ok(all.union(&next?)))
+        // A loop with no early exit is the quicker.
+        let mut are_finite = true;
+        let points = points.into_iter().map(Into::into);
+        let boxes = points.inspect(|point| are_finite &= is_finite(&point.coords)).map(Self::at);
+        let all = boxes.reduce(|all, next| all.union(&next)).ok_or(Error::NoPoints)?;
+        if are_finite { Ok(all) } else { Err(Error::NotFinite { what: "a point in the box" }) }
     }
 
     #[inline]

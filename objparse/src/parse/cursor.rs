@@ -5,6 +5,8 @@
 //! well-predicted branch, which lets the processor work on several numbers at once.
 
 use super::block::relative;
+use super::digits::{classify, value_of};
+use super::long_float::long_float;
 use crate::text::PADDING;
 
 /// The powers of ten that an `f64` holds exactly.
@@ -52,6 +54,8 @@ impl Default for Width {
 pub(super) struct Decimals {
     /// Whether commas are known to be decimal marks here.
     pub has_comma: bool,
+    /// Whether it had so many digits that the next will not be short either.
+    pub is_long: bool,
     fraction: [Width; 2],
 }
 
@@ -131,15 +135,9 @@ impl Cursor<'_> {
         (count > 0).then(|| (value_of(values, count), count))
     }
 
-    /// Returns each byte's value as a digit, and a mask whose lowest set bit marks the first
-    /// non-digit.
     #[inline(always)]
     fn eight_bytes(&self) -> Option<(u64, u64)> {
-        const EACH: u64 = u64::from_le_bytes([1; 8]);
-        let bytes = u64::from_le_bytes(*self.window.get(self.at..)?.first_chunk()?);
-        let values = bytes ^ (EACH * b'0' as u64);
-        // A carry can corrupt only the bytes after the first non-digit.
-        Some((values, (values.wrapping_add(EACH * (0x80 - 10)) | values) & (EACH * 0x80)))
+        Some(classify(*self.window.get(self.at..)?.first_chunk()?))
     }
 
     /// Reads an index into a list of which the block has `count` entries so far.
@@ -176,12 +174,13 @@ impl Cursor<'_> {
     pub fn float(&mut self, decimals: &mut Decimals) -> Option<f64> {
         const DROPPED_BITS: u64 = (1 << 29) - 1;
         let start = self.at;
-        let value = match self.short_float(decimals) {
+        let short = if decimals.is_long { None } else { self.short_float(decimals) };
+        let value = match short {
             Some(value) => value,
             None if decimals.has_comma => return None,
             None => {
                 let (value, length) = long_float(self.window.get(start..)?)?;
-                self.at = start + length;
+                (self.at, decimals.is_long) = (start + length, length > 12);
                 value
             }
         };
@@ -235,22 +234,4 @@ impl Cursor<'_> {
         let exponent = self.irregular_digits()?.0 as isize;
         (self.peek()? <= b' ').then_some(if sign == b'-' { -exponent } else { exponent })
     }
-}
-
-/// Adds up the first `count` digits, in pairs, in fours and then all together.
-#[inline(always)]
-fn value_of(digits: u64, count: usize) -> u64 {
-    let ones = digits << (64 - 8 * count);
-    let pairs = (ones.wrapping_mul(10 << 8 | 1) >> 8) & 0x00FF_00FF_00FF_00FF;
-    let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_FFFF_0000_FFFF;
-    fours.wrapping_mul(10_000 << 32 | 1) >> 32
-}
-
-/// Reads whatever the standard library can, and returns its length too.
-#[inline(never)]
-fn long_float(text: &[u8]) -> Option<(f64, usize)> {
-    let length = text.iter().position(|&byte| byte <= b' ')?;
-    let value: f64 = str::from_utf8(&text[..length]).ok()?.parse().ok()?;
-    let normal = f64::from(f32::MIN_POSITIVE)..f64::from(f32::MAX);
-    (value == 0.0 || normal.contains(&value.abs())).then_some((value, length))
 }

@@ -6,6 +6,7 @@
 
 use super::block::{Block, Element};
 use super::cursor::{Cursor, Decimals, Width};
+use super::digits::{classify, non_digits, value_of};
 use crate::WarningKind;
 use crate::text::Statements;
 
@@ -24,6 +25,7 @@ impl FastParser {
     /// padding.
     pub fn parse(&mut self, text: &[u8], statements: &mut Statements<'_>, block: &mut Block) {
         self.decimals.has_comma = block.warnings.has_reported_once(&WarningKind::DecimalComma);
+        self.decimals.is_long = false;
         loop {
             let rest = &text[statements.offset..];
             let indent = rest
@@ -32,7 +34,10 @@ impl FastParser {
                 .take_while(|&&byte| matches!(byte, b' ' | b'\t'))
                 .count();
             let (bytes, lines) = match rest[indent..] {
-                [b'f', ..] => self.faces(&rest[indent..], block),
+                [b'f', ..] => match bare_triangles(&rest[indent..], block) {
+                    (_, 0) => self.faces(&rest[indent..], block),
+                    progress => progress,
+                },
                 [b'v', b't', ..] => self.uvs(&rest[indent..], block),
                 [b'v', b'n', ..] => self.normals(&rest[indent..], block),
                 [b'v', ..] => self.positions(&rest[indent..], block),
@@ -131,6 +136,41 @@ impl FastParser {
         block.drop_corners(accepted);
         block.add_elements(Element::Face, run_size, run_length);
         progress
+    }
+}
+
+/// Takes lines such as `f 1 2 3`, which are all that a scan has. Returns how many bytes and lines.
+#[inline(never)]
+fn bare_triangles(text: &[u8], block: &mut Block) -> (usize, usize) {
+    let (mut rest, mut lines) = (text, 0);
+    while let Some((corners, length)) = rest.first_chunk().and_then(bare_triangle) {
+        block.corners.extend_from_slice(&corners);
+        (rest, lines) = (&rest[length..], lines + 1);
+    }
+    block.add_elements(Element::Face, 3, lines);
+    (text.len() - rest.len(), lines)
+}
+
+/// Finds the ends of all three indices at once, so their lengths need no predicting.
+#[inline(always)]
+fn bare_triangle(line: &[u8; 48]) -> Option<([u32; 3], usize)> {
+    let values = line.strip_prefix(b"f ")?;
+    let mut stops = non_digits(values.first_chunk()?);
+    let (mut corners, mut start) = ([0; 3], 0);
+    for (place, corner) in corners.iter_mut().enumerate() {
+        let end = stops.trailing_zeros() as usize;
+        let count = end - start;
+        if !(1..8).contains(&count) || (place < 2 && values[end] != b' ') {
+            return None;
+        }
+        *corner = value_of(classify(*values[start..].first_chunk()?).0, count) as u32;
+        (stops, start) = (stops & (stops - 1), end + 1);
+    }
+    match values[start - 1..] {
+        _ if corners.contains(&0) => None,
+        [b'\n', ..] => Some((corners, start + 2)),
+        [b'\r', b'\n', ..] => Some((corners, start + 3)),
+        _ => None,
     }
 }
 

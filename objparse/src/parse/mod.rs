@@ -8,8 +8,10 @@ mod assembler;
 mod block;
 mod block_parser;
 mod cursor;
+mod digits;
 mod fast;
 mod general;
+mod long_float;
 mod pipeline;
 mod polypaint;
 #[cfg(test)]

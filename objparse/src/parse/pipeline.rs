@@ -27,7 +27,8 @@ pub(crate) fn parse_obj(
         assembler: Mutex::new(Assembler::new(source.file.clone(), source.limit, builder)),
         failed: AtomicBool::new(false),
     };
-    // A file of one block needs no threads.
+    // A file of two blocks needs no threads.
+    pipeline.step();
     pipeline.step();
     if !lock(&pipeline.input).0.is_finished() {
         threads::run_on_all(|| while pipeline.step() {});

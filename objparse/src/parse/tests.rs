@@ -12,6 +12,7 @@ fn number() -> impl Strategy<Value = String> {
     prop_oneof![
         20 => "-?[0-9]{1,2}(\\.[0-9]{1,9})?",
         4 => "[-+]?[0-9]{1,10}\\.[0-9]{0,18}(e-?[0-9])?",
+        4 => "-?[0-9]\\.[0-9]{14,20}(e[-+]0[0-9])?",
         2 => "-?[0-9]{1,4}(,[0-9]{1,4})?([eE][-+]?[0-2]?[0-9])?",
         1 => select(&["nan", "1,5", "1.#INF", "1e39", "16777217", "-0"][..]).prop_map(String::from),
     ]
@@ -41,11 +42,12 @@ fn statement() -> impl Strategy<Value = String> {
         40 => with("vt", number().boxed(), 1..5),
         40 => with("vn", number().boxed(), 3..5),
         100 => with("f", corner().boxed(), 2..7),
+        30 => "f( 0{0,7}[1-3]){3}",
         10 => with("l", corner().boxed(), 1..4),
         10 => with("p", corner().boxed(), 0..3),
         60 => "(o|g|usemtl|s|mtllib) [ab01]?\\\\?",
         20 => "(# .{0,4}\\\\|curv 1|what|)",
-        1 => "(v 1|f 0 1 2|f 1 2 x|<html>|v 1 2 3x|f 1 2 3/1/1/1|vn 1 2-3|f 1 2 3-1)",
+        1 => "(v 1|f 0 1 2|f 1 2 x|<html>|v 1 2 3x|f 1 2 3/1/1/1|vn 1 2-3|f 1 2 3-1|f 1é2 3)",
     ]
 }
 

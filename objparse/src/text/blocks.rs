@@ -14,6 +14,11 @@ pub(crate) const PADDING: usize = 512;
 const GROWTH_FACTOR: usize = 8;
 const FIRST_READ: usize = 4096;
 
+/// Blocks start this small, and are then at most a share of what has been read. In a file of a few
+/// megabytes, new memory for full blocks would cost as much as the parsing.
+const FIRST_BLOCK: usize = 32 << 10;
+const BLOCKS_BEFORE_GROWTH: usize = 64;
+
 /// One block, in a buffer that is used again.
 #[derive(Debug, Default)]
 pub(crate) struct Text {
@@ -40,6 +45,7 @@ impl Text {
 pub(crate) struct Blocks<'a> {
     reader: DecodeReaderBytes<&'a mut (dyn Read + Send), Vec<u8>>,
     block_size: usize,
+    bytes_read: usize,
     /// The start of the statement that the last block stopped before.
     carried: Vec<u8>,
     finished: bool,
@@ -49,7 +55,7 @@ impl<'a> Blocks<'a> {
     pub fn new(reader: &'a mut (dyn Read + Send), block_size: usize) -> Self {
         let reader =
             DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader);
-        Self { reader, block_size, carried: Vec::new(), finished: false }
+        Self { reader, block_size, bytes_read: 0, carried: Vec::new(), finished: false }
     }
 
     pub fn is_finished(&self) -> bool {
@@ -61,7 +67,8 @@ impl<'a> Blocks<'a> {
         text.ensure_len(self.carried.len());
         text.len = self.carried.len();
         text.buffer[..text.len].copy_from_slice(&self.carried);
-        let mut wanted = self.block_size.max(2 * text.len);
+        let size = (self.bytes_read / BLOCKS_BEFORE_GROWTH).max(FIRST_BLOCK).min(self.block_size);
+        let mut wanted = size.max(2 * text.len);
         let (end, outcome) = loop {
             let outcome = self.fill(text, wanted);
             if self.finished && outcome.is_ok() {
@@ -84,6 +91,7 @@ impl<'a> Blocks<'a> {
         self.carried.clear();
         self.carried.extend_from_slice(&text.bytes()[end..]);
         text.len = end;
+        self.bytes_read = self.bytes_read.saturating_add(end);
         text.buffer[end..end + PADDING].fill(0);
         outcome
     }

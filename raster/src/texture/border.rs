@@ -1,6 +1,7 @@
 //! Filling the border of a level with the texels that a filter should find past its edges.
 
 use std::array::from_fn;
+use std::ops::Range;
 
 use super::face::CubeFace;
 use super::layout::{Layout, Level, Patch};
@@ -18,7 +19,8 @@ impl Layout {
             return;
         }
         if self.faces == 1 {
-            level.repeat_far_sides(&mut texels[level.start..]);
+            let top = patch.corner[1] as usize;
+            level.repeat_far_sides(&mut texels[level.start..], top..top + patch.size[1] as usize);
         } else {
             CubeFace::ALL.into_iter().for_each(|face| level.join_to_neighbours(texels, face));
         }
@@ -26,13 +28,18 @@ impl Layout {
 }
 
 impl Level {
-    fn repeat_far_sides<T: Texel>(&self, texels: &mut [T]) {
+    /// Only what repeats `rows` is touched, so that a strip costs no more in a tall texture.
+    fn repeat_far_sides<T: Texel>(&self, texels: &mut [T], rows: Range<usize>) {
         let ([width, height], stride) = (self.size.map(|side| side as usize), self.stride());
-        for row in texels[stride..].chunks_mut(stride).take(height) {
+        for row in texels[(rows.start + 1) * stride..].chunks_mut(stride).take(rows.len()) {
             (row[0], row[width + 1]) = (row[width], row[1]);
         }
-        texels.copy_within(height * stride..(height + 1) * stride, 0);
-        texels.copy_within(stride..2 * stride, (height + 1) * stride);
+        if rows.end == height {
+            texels.copy_within(height * stride..(height + 1) * stride, 0);
+        }
+        if rows.start == 0 {
+            texels.copy_within(stride..2 * stride, (height + 1) * stride);
+        }
     }
 
     fn join_to_neighbours<T: Texel>(&self, texels: &mut [T], face: CubeFace) {

@@ -6,6 +6,7 @@ use std::ops::Range;
 use graver_projection::{Angle, Camera, Distortion, Intrinsics};
 use nalgebra::{Point3, Vector3};
 
+use crate::camera::outermost;
 use crate::camera::view::viewport;
 use crate::{Axis, Error, Object, Scene, View};
 
@@ -240,10 +241,10 @@ impl Framing {
         let direction = self.direction.unwrap_or(direction);
         let camera = with_lens(Camera::looking_from(direction, self.upward())?)?;
         let border = self.border(&camera, size)?;
-        if scene.bounds().is_none_or(|bounds| bounds.size() == Vector3::zeros()) {
+        let Some(bounds) = scene.bounds().filter(|it| it.size() != Vector3::zeros()) else {
             // A lone point or plane has no size to go by.
             return Ok(camera.frame_sphere(target, 1.0, border)?);
-        }
+        };
         let points = scene.vertices();
         Ok(if self.room_to_turn && !is_flat {
             camera.frame_points_around(
@@ -253,8 +254,11 @@ impl Framing {
             )?
         } else if self.focal_point.is_some() {
             camera.frame_points_around(target, points, border)?
-        } else {
+        } else if self.intrinsics.is_some() || self.calibration.is_some() {
+            // The shortcut needs the target in the middle of the picture.
             camera.frame_points(points, border)?
+        } else {
+            outermost::frame_points(camera, points, &bounds, border)?
         })
     }
 

@@ -3,6 +3,7 @@
 pub mod axis;
 pub mod framing;
 mod lens;
+mod outermost;
 pub mod rays;
 pub mod side;
 pub mod transform;

@@ -3,12 +3,12 @@
 use std::io::Cursor;
 use std::path::Path;
 
-use graver_raster::MAX_SIDE;
+use graver_raster::{MAX_SIDE, Texture};
 use image::codecs::hdr::HdrDecoder;
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits};
 
-use super::jpeg;
+use super::{jpeg, strips};
 use crate::{Error, Picture, memory};
 
 /// The byte of a TGA header whose low four bits count the bits of alpha.
@@ -19,6 +19,7 @@ const LINEAR_FORMATS: [ImageFormat; 2] = [ImageFormat::Hdr, ImageFormat::OpenExr
 
 /// A picture whose header has been read.
 pub(crate) struct Decoder<'a> {
+    bytes: &'a [u8],
     decoder: Box<dyn ImageDecoder + 'a>,
     format: Option<ImageFormat>,
     orientation: Orientation,
@@ -42,7 +43,7 @@ impl<'a> Decoder<'a> {
         }
         let has_no_alpha_bits = bytes.get(TGA_DESCRIPTOR).is_some_and(|byte| byte & 0xF == 0);
         let ignores_alpha = format == Some(ImageFormat::Tga) && has_no_alpha_bits;
-        Ok(Self { decoder, format, orientation: Orientation::NoTransforms, ignores_alpha })
+        Ok(Self { bytes, decoder, format, orientation: Orientation::NoTransforms, ignores_alpha })
     }
 
     /// Makes it keep a TGA's fourth channel even if the header does not declare it as alpha.
@@ -69,6 +70,12 @@ impl<'a> Decoder<'a> {
             picture.make_opaque();
         }
         Ok(picture)
+    }
+
+    /// Returns the colours as a texture, if the picture is of a kind that can go straight into one.
+    pub fn stream_opaque_colors(&self) -> Option<Texture> {
+        let is_as_stored = self.orientation == Orientation::NoTransforms;
+        is_as_stored.then(|| strips::opaque_png_texture(self.bytes))?
     }
 
     pub fn has_alpha(&self) -> bool {

@@ -11,4 +11,5 @@ pub mod linear;
 pub mod npy;
 pub mod picture;
 pub mod png;
+mod strips;
 mod writer;

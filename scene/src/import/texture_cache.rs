@@ -54,11 +54,18 @@ pub(super) fn decode(bytes: &[u8], name: &Path, role: Role) -> Result<Arc<Textur
         Role::Opacity(_) | Role::Transparency(_) => (decoder.with_undeclared_alpha(), role),
         _ => (decoder, role),
     };
-    let content = IN_USE.hasher.hash_one((bytes, decoder.settings(), role));
+    let pieces: Vec<_> = bytes.chunks(1 << 20).collect();
+    let hashes = threads::map(&pieces, |piece| IN_USE.hasher.hash_one(piece));
+    let content = IN_USE.hasher.hash_one((hashes, decoder.settings(), role));
     // Only a wholly clear picture differs between artwork and a map.
     let key = |is_clear: bool| IN_USE.hasher.hash_one((content, is_clear.then_some(is_artwork)));
     if let Some(texture) = IN_USE.get(key(false)).or_else(|| IN_USE.get(key(true))) {
         return Ok(texture);
+    }
+    if matches!(role, Role::Color | Role::Opaque)
+        && let Some(texture) = decoder.stream_opaque_colors()
+    {
+        return Ok(IN_USE.share(key(false), texture));
     }
     if let Some(format) = role.rgb_format().filter(|_| !decoder.has_alpha()) {
         let (bytes, [width, height]) = decoder.decode_rgb()?;

@@ -25,6 +25,8 @@ macro_rules! embedded {
 
 impl Demo {
     /// The scene file comes first.
+    // Each inlined call would bring its own copy of the files.
+    #[inline(never)]
     pub fn files(self) -> &'static [File] {
         match self {
             Self::Plane => embedded!("plane": "plane.toml", "plane.obj", "plane.mtl", "livery.png"),
