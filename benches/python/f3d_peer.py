@@ -20,23 +20,26 @@ def main() -> None:
     parser.add_argument("model")
     parser.add_argument("--output", required=True)
     parser.add_argument("--resolution", required=True)
-    parser.add_argument("--environment", required=True)
-    parser.add_argument("--camera-position", type=numbers, required=True)
-    parser.add_argument("--camera-focal-point", type=numbers, required=True)
+    parser.add_argument("--environment")
+    parser.add_argument("--camera-position", type=numbers)
+    parser.add_argument("--camera-focal-point", type=numbers)
     parser.add_argument("--background", choices=["transparent"])
     parser.add_argument("--turntable", type=int, default=1)
     flags = parser.parse_args()
 
     f3d.Log.set_verbose_level(f3d.Log.VerboseLevel.ERROR, True)
     engine = f3d.Engine.create_osmesa()
-    engine.options["render.hdri.file"] = flags.environment
-    engine.options["render.hdri.ambient"] = True
-    engine.options["render.effect.tone_mapping"] = True
+    if flags.environment:
+        engine.options["render.hdri.file"] = flags.environment
+        engine.options["render.hdri.ambient"] = True
+        engine.options["render.effect.tone_mapping"] = True
     width, height = map(int, flags.resolution.split(","))
     engine.window.size = width, height
     engine.scene.add(flags.model)
     camera = engine.window.camera
-    camera.state = f3d.CameraState(flags.camera_position, flags.camera_focal_point, (0, 1, 0), 30)
+    if flags.camera_position:
+        eye, target = flags.camera_position, flags.camera_focal_point
+        camera.state = f3d.CameraState(eye, target, (0, 1, 0), 30)
     engine.window.render_to_image(flags.background is not None).save(flags.output)
 
     start = time.perf_counter()

@@ -5,7 +5,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -17,6 +17,23 @@ use crate::timing::medians_in_turn;
 
 /// In bytes.
 pub const MEGABYTE: usize = 1_000_000;
+
+/// The name of the loader that is Graver at another commit.
+pub const BASELINE: &str = "baseline";
+
+/// Returns this suite's program as built at another commit, if `GRAVER_BASELINE` names it.
+pub fn baseline() -> Option<PathBuf> {
+    std::env::var_os("GRAVER_BASELINE").map(PathBuf::from)
+}
+
+/// How many threads Graver may use.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Threads {
+    /// One for each core.
+    All,
+    /// One, as the peers use.
+    One,
+}
 
 /// What one load took and gave.
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
@@ -82,9 +99,16 @@ pub fn write(path: &Path, fill: impl FnOnce(&mut BufWriter<File>) -> io::Result<
     Ok(file.get_ref().sync_all()?)
 }
 
-fn load_in_child(loader: &str, path: &Path) -> Result<Outcome> {
-    let mut child = Command::new(std::env::current_exe()?);
-    let output = child.args(["--load", loader]).arg(path).stderr(Stdio::inherit()).output()?;
+fn load_in_child(loader: &str, path: &Path, threads: Threads) -> Result<Outcome> {
+    let (program, name) = match baseline().filter(|_| loader == BASELINE) {
+        Some(program) => (program, "graver"),
+        None => (std::env::current_exe()?, loader),
+    };
+    let mut child = Command::new(program);
+    if threads == Threads::One {
+        child.env("RAYON_NUM_THREADS", "1");
+    }
+    let output = child.args(["--load", name]).arg(path).stderr(Stdio::inherit()).output()?;
     serde_json::from_slice(&output.stdout).with_context(|| format!("{loader} failed"))
 }
 
@@ -94,6 +118,7 @@ pub fn compare<const N: usize>(
     case: &str,
     path: &Path,
     names: [&str; N],
+    threads: Threads,
 ) -> Result<()> {
     let mut outcomes: [Result<Outcome>; N] = std::array::from_fn(|_| Ok(Outcome::default()));
     let mut loaders = names.iter();
@@ -101,7 +126,7 @@ pub fn compare<const N: usize>(
         let loader = loaders.next().unwrap_or(&"");
         move || {
             if outcome.is_ok() {
-                *outcome = load_in_child(loader, path);
+                *outcome = load_in_child(loader, path, threads);
             }
             outcome.as_ref().map_or(f64::NAN, |outcome| outcome.milliseconds)
         }

@@ -88,6 +88,13 @@ impl Model {
     }
 }
 
+/// Returns a point of a ball in the bunny's place, by its angles from the top and round the axis.
+pub fn on_lumpy_ball(down: f32, around: f32) -> [f32; 3] {
+    let radius = 0.062 + 0.012 * (5.0 * down).sin() * (4.0 * around).cos() * down.sin();
+    let across = radius * down.sin();
+    [across * around.sin() - 0.017, radius * down.cos() + 0.11, across * around.cos()]
+}
+
 fn lumpy_ball() -> Model {
     const RINGS: u32 = 132;
     const SEGMENTS: u32 = 263;
@@ -96,10 +103,7 @@ fn lumpy_ball() -> Model {
         for segment in 0..SEGMENTS {
             let down = PI * (ring as f32 + 0.5) / (RINGS + 1) as f32;
             let around = TAU * segment as f32 / SEGMENTS as f32;
-            let radius = 0.062 + 0.012 * (5.0 * down).sin() * (4.0 * around).cos() * down.sin();
-            let across = radius * down.sin();
-            let (x, y, z) = (across * around.sin(), radius * down.cos(), across * around.cos());
-            model.positions.push([x - 0.017, y + 0.11, z]);
+            model.positions.push(on_lumpy_ball(down, around));
             if ring < RINGS {
                 let (a, b) =
                     (ring * SEGMENTS + segment, ring * SEGMENTS + (segment + 1) % SEGMENTS);

@@ -1,4 +1,4 @@
-//! Generated OBJ files of any size: a rippled torus, written in three styles.
+//! Generated OBJ files of any size: a rippled torus, written in four styles.
 
 use std::f64::consts::TAU;
 use std::io::{self, Write};
@@ -17,19 +17,30 @@ pub enum Style {
     Positions,
     /// Shuffled quads with CRLF, relative indices, nine decimals, and many groups and materials.
     Mixed,
+    /// As `Full`, with each number in the fewest digits that give its `f64` back: up to 17.
+    Shortest,
 }
 
 impl Style {
     /// Every style, with its name.
-    pub const ALL: [(&str, Self); 3] =
-        [("full", Self::Full), ("positions", Self::Positions), ("mixed", Self::Mixed)];
+    pub const ALL: [(&str, Self); 4] = [
+        ("full", Self::Full),
+        ("positions", Self::Positions),
+        ("mixed", Self::Mixed),
+        ("shortest", Self::Shortest),
+    ];
 
     /// Writes a file of about `bytes` bytes.
     pub fn write(self, bytes: usize, out: &mut impl Write) -> io::Result<()> {
         let (bytes_per_vertex, decimals, end) = match self {
-            Self::Full => (207, 6, "\n"),
-            Self::Positions => (77, 6, "\n"),
-            Self::Mixed => (205, 9, "\r\n"),
+            Self::Full => (207, Some(6), "\n"),
+            Self::Positions => (77, Some(6), "\n"),
+            Self::Mixed => (205, Some(9), "\r\n"),
+            Self::Shortest => (290, None, "\n"),
+        };
+        let text = |value: f64| match decimals {
+            Some(decimals) => format!("{value:.decimals$}"),
+            None => format!("{value:?}"),
         };
         let side = (bytes / bytes_per_vertex).isqrt();
         let grid = |side: usize| (0..side * side).map(move |cell| (cell / side, cell % side));
@@ -41,15 +52,15 @@ impl Style {
         for [a, b] in grid(side).map(angles) {
             let radius = 1.0 + 0.05 * (9.0 * a).sin() * (7.0 * b).cos();
             let [x, y, z] = normal([a, b]).map(|part| radius * part);
-            let (x, z) = (x + 3.0 * a.cos(), z + 3.0 * a.sin());
-            write!(out, "v {x:.decimals$} {y:.decimals$} {z:.decimals$}{end}")?;
+            let [x, y, z] = [x + 3.0 * a.cos(), y, z + 3.0 * a.sin()].map(text);
+            write!(out, "v {x} {y} {z}{end}")?;
         }
         if self != Self::Positions {
-            for [u, v] in grid(side + 1).map(|cell| angles(cell).map(|angle| angle / TAU)) {
-                write!(out, "vt {u:.decimals$} {v:.decimals$}{end}")?;
+            for [u, v] in grid(side + 1).map(|cell| angles(cell).map(|angle| text(angle / TAU))) {
+                write!(out, "vt {u} {v}{end}")?;
             }
-            for [x, y, z] in grid(side).map(angles).map(normal) {
-                write!(out, "vn {x:.decimals$} {y:.decimals$} {z:.decimals$}{end}")?;
+            for [x, y, z] in grid(side).map(angles).map(|it| normal(it).map(text)) {
+                write!(out, "vn {x} {y} {z}{end}")?;
             }
         }
         let mut cells: Vec<_> = grid(side).collect();
@@ -70,7 +81,7 @@ impl Style {
             let (row, column) = (cell.0 + down, cell.1 + across);
             let (vertex, uv) = (row % side * side + column % side, row * (side + 1) + column);
             match self {
-                Self::Full => format!("{0}/{1}/{0}", vertex + 1, uv + 1),
+                Self::Full | Self::Shortest => format!("{0}/{1}/{0}", vertex + 1, uv + 1),
                 Self::Positions => format!("{}", vertex + 1),
                 Self::Mixed => {
                     format!("-{0}/-{1}/-{0}", side.pow(2) - vertex, (side + 1).pow(2) - uv)

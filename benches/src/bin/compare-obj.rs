@@ -1,10 +1,12 @@
-//! Loads generated OBJ files with Graver, tobj and ufbx. The case `gigabyte` runs only when it is named.
+//! Loads OBJ files with Graver, tobj and ufbx. The case `gigabyte` runs only when it is named.
 
 use std::fs;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::{Result, anyhow, bail};
-use graver_benches::loads::{self, MEGABYTE, Outcome};
+use graver_benches::loads::{self, MEGABYTE, Outcome, Threads};
+use graver_benches::models;
 use graver_benches::obj_files::{self, Style};
 use graver_benches::report::Report;
 
@@ -56,18 +58,23 @@ fn load_with_ufbx(path: &str) -> Result<Outcome> {
     Ok(outcome)
 }
 
-fn compare<const N: usize>(
-    report: &mut Report,
-    case: &str,
-    style: Style,
-    bytes: usize,
-    loaders: [&str; N],
-) -> Result<()> {
-    let folder = tempfile::tempdir()?;
-    let path = folder.path().join(format!("{case}.obj"));
+/// Returns the file's path.
+fn generate(folder: &Path, style: Style, bytes: usize) -> Result<PathBuf> {
+    let path = folder.join("model.obj");
     loads::write(&path, |file| style.write(bytes, file))?;
-    fs::write(folder.path().join(obj_files::LIBRARY), obj_files::library())?;
-    loads::compare(report, case, &path, loaders)
+    fs::write(folder.join(obj_files::LIBRARY), obj_files::library())?;
+    Ok(path)
+}
+
+fn compare(report: &mut Report, case: &str, path: &Path) -> Result<()> {
+    for (case, threads) in [(case, Threads::All), (&format!("{case}, one thread"), Threads::One)] {
+        if loads::baseline().is_some() {
+            loads::compare(report, case, path, ["graver", loads::BASELINE], threads)?;
+        } else {
+            loads::compare(report, case, path, ["graver", "tobj", "ufbx"], threads)?;
+        }
+    }
+    Ok(())
 }
 
 fn main() -> Result<()> {
@@ -80,14 +87,21 @@ fn main() -> Result<()> {
     if is_child {
         return Ok(());
     }
-    let mut report = Report::from_arguments();
+    let (mut report, folder) = (Report::from_arguments(), tempfile::tempdir()?);
     for (case, style) in Style::ALL {
         if report.wants(case) {
-            compare(&mut report, case, style, 100 * MEGABYTE, ["graver", "tobj", "ufbx"])?;
+            compare(&mut report, case, &generate(folder.path(), style, 100 * MEGABYTE)?)?;
+        }
+    }
+    if report.wants("bunny") {
+        match models::real("bunny/bunny.obj") {
+            Some(path) => compare(&mut report, "bunny", &path)?,
+            None => eprintln!("GRAVER_MODELS is not set, so `bunny` is left out"),
         }
     }
     if std::env::args().any(|case| case == "gigabyte") {
-        compare(&mut report, "gigabyte", Style::Full, 1000 * MEGABYTE, ["graver"])?;
+        let path = generate(folder.path(), Style::Full, 1000 * MEGABYTE)?;
+        loads::compare(&mut report, "gigabyte", &path, ["graver"], Threads::All)?;
     }
     report.print();
     Ok(())

@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, bail};
 use files::Surface;
-use graver_benches::loads::{self, Outcome};
+use graver_benches::loads::{self, Outcome, Threads};
 use graver_benches::report::Report;
 use ply_rs_bw::parser::{Parser, Reader};
 use ply_rs_bw::ply::{PropertyAccess, PropertyAccessResult};
@@ -145,7 +145,7 @@ fn main() -> Result<()> {
             let folder = tempfile::tempdir()?;
             let path = folder.path().join("scan").with_extension(extension);
             loads::write(&path, |file| write(&Surface::new(vertices), file))?;
-            loads::compare(&mut report, case, &path, ["graver", peer])?;
+            loads::compare(&mut report, case, &path, ["graver", peer], Threads::All)?;
         }
     }
     report.print();

@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use graver_benches::timing::milliseconds;
@@ -63,7 +64,12 @@ impl Contender {
     }
 
     pub fn time(&self, flags: &[&str]) -> f64 {
-        milliseconds(|| self.run(&[], flags).expect("it ran a moment ago"))
+        let time = milliseconds(|| self.run(&[], flags).expect("it ran a moment ago"));
+        if !self.launcher.is_empty() {
+            // The X server is still ending, and would take a core from the next contender.
+            std::thread::sleep(Duration::from_millis(200));
+        }
+        time
     }
 
     /// Of the program alone, without any display server.
@@ -71,6 +77,13 @@ impl Contender {
         let log = self.picture.with_extension("peak");
         self.run(&["time", "-f", "%M", "-o", &log.to_string_lossy()], &[])?;
         Ok(std::fs::read_to_string(log)?.trim().parse::<f64>()? * 1024.0 / 1e6)
+    }
+
+    /// Whether much of the latest picture is far from grey.
+    pub fn has_drawn_color(&self) -> Result<bool> {
+        let picture = image::open(&self.picture)?.into_rgb8();
+        let colorful = picture.pixels().filter(|it| it[0].abs_diff(it[2]) > 24).count();
+        Ok(colorful > picture.pixels().len() / 20)
     }
 
     pub fn coverage(&self, view: &[&str]) -> Result<Vec<bool>> {

@@ -1,6 +1,7 @@
 //! Times the whole process of making a picture of a model: `graver render` beside F3D.
 
 mod contender;
+mod scan;
 
 use std::path::Path;
 use std::time::Duration;
@@ -13,12 +14,8 @@ use graver_benches::timing::medians_in_turn;
 
 const BUDGET: Duration = Duration::from_secs(6);
 /// One view of the bunny for both, to compare what they cover. The timed runs each frame it themselves.
-const BUNNY_VIEW: [&str; 4] = [
-    "--camera-position=0.1,0.25,0.4",
-    "--camera-focal-point=-0.017,0.11,0",
-    "--camera-view-up=0,1,0",
-    "--camera-view-angle=30",
-];
+const BUNNY_VIEW: [&str; 2] =
+    ["--camera-position=0.1,0.25,0.4", "--camera-focal-point=-0.017,0.11,0"];
 /// Each glTF case, its file in `GRAVER_SAMPLES`, and a view that it fills.
 const SAMPLES: [(&str, &str, [&str; 2]); 2] = [
     (
@@ -97,14 +94,24 @@ fn compare_samples(report: &mut Report, folder: &Path) -> Result<()> {
 
 fn main() -> Result<()> {
     let (mut report, folder) = (Report::from_arguments(), tempfile::tempdir()?);
-    let cases: [(_, fn() -> _); _] = [("bunny", models::bunny), ("dense", models::dense)];
+    let cases: [(_, fn(&Path) -> Result<()>); _] = [
+        ("bunny", |path| Ok(models::bunny().save(path)?)),
+        ("dense", |path| Ok(models::dense().save(path)?)),
+        ("scan", scan::save),
+    ];
     let folder = folder.path();
     let model = folder.join("model.obj");
-    for (case, make) in cases {
+    for (case, save) in cases {
         if report.wants(case) {
-            make().save(&model)?;
-            let (ours, peer) = (Contender::graver(&model, folder)?, Contender::f3d(&model, folder));
-            compare(&mut report, [case, "f3d"], [&ours, &peer], &BUNNY_VIEW)?;
+            save(&model)?;
+            let ours = Contender::graver(&model, folder)?;
+            let (old, current) =
+                (Contender::f3d(&model, folder), Contender::f3d_4(&model, folder)?);
+            compare(&mut report, [case, "f3d"], [&ours, &old], &BUNNY_VIEW)?;
+            compare(&mut report, [case, "f3d-4"], [&ours, &current], &BUNNY_VIEW)?;
+            for it in [ours, old, current].iter().filter(|_| case == "scan") {
+                ensure!(it.has_drawn_color()?, "{} has no texture", it.picture.display());
+            }
         }
     }
     if report.wants("studio") {
