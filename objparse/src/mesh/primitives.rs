@@ -31,6 +31,13 @@ pub(super) struct Primitives {
 
 impl Primitives {
     pub fn add(&mut self, run: Run<'_>, welder: &mut Welder) {
+        // Triangles are welded straight into place.
+        if (run.element, run.size) == (Element::Face, 3) {
+            let start = self.triangles.len();
+            self.triangles.resize(start + run.positions.len() / 3, [0; 3]);
+            let vertices = self.triangles[start..].as_flattened_mut();
+            return welder.weld(run.positions, run.attributes, vertices);
+        }
         self.vertices.resize(run.positions.len(), 0);
         welder.weld(run.positions, run.attributes, &mut self.vertices);
         let elements = self.vertices.chunks_exact(run.size);
@@ -38,7 +45,6 @@ impl Primitives {
         match (run.element, run.size) {
             (Element::Point, _) => self.points.extend_from_slice(&self.vertices),
             (Element::Line, _) => self.lines.extend(elements.flat_map(<[u32]>::array_windows)),
-            (Element::Face, 3) => self.triangles.extend_from_slice(self.vertices.as_chunks().0),
             (Element::Face, size) => {
                 for face in elements {
                     let fan = face[1..].array_windows().map(|&[b, c]| [face[0], b, c]);

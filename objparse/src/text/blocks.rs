@@ -16,7 +16,7 @@ const FIRST_READ: usize = 4096;
 
 /// Blocks start this small, and are then at most a share of what has been read. In a file of a few
 /// megabytes, new memory for full blocks would cost as much as the parsing.
-const FIRST_BLOCK: usize = 32 << 10;
+const FIRST_BLOCK: usize = 24 << 10;
 const BLOCKS_BEFORE_GROWTH: usize = 64;
 
 /// One block, in a buffer that is used again.
