@@ -33,6 +33,9 @@ const ENVIRONMENT: &str = "hdr/venice_sunset_1k.hdr";
 /// The frames of the turn that times one more frame.
 const FRAMES: u32 = 12;
 
+/// Writes a case's model.
+type Save = fn(&Path) -> Result<()>;
+
 /// `view` is added when the outlines are compared.
 fn compare(
     report: &mut Report,
@@ -94,7 +97,7 @@ fn compare_samples(report: &mut Report, folder: &Path) -> Result<()> {
 
 fn main() -> Result<()> {
     let (mut report, folder) = (Report::from_arguments(), tempfile::tempdir()?);
-    let cases: [(_, fn(&Path) -> Result<()>); _] = [
+    let cases: [(_, Save); _] = [
         ("bunny", |path| Ok(models::bunny().save(path)?)),
         ("dense", |path| Ok(models::dense().save(path)?)),
         ("scan", scan::save),
