@@ -25,6 +25,7 @@ impl FastParser {
     /// padding.
     pub fn parse(&mut self, text: &[u8], statements: &mut Statements<'_>, block: &mut Block) {
         self.decimals.has_comma = block.warnings.has_reported_once(&WarningKind::DecimalComma);
+        // The long way reads no decimal comma, and one may just have been found.
         self.decimals.is_long = false;
         loop {
             let rest = &text[statements.offset..];

@@ -1,6 +1,7 @@
 //! Reads numbers with all the digits of an `f64`, as Python, JavaScript and NumPy write them.
 //!
-//! Their lengths vary at random, so nothing here branches on a length.
+//! Their lengths vary at random, so nothing here branches on a length. With `fast-float2` in its
+//! place, the `shortest` benchmark takes over a tenth longer.
 
 use std::hint::select_unpredictable;
 
