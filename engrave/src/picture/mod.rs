@@ -2,27 +2,37 @@
 
 mod trace;
 
-use std::io::{BufRead, Cursor, Seek};
+use std::fs::File;
+use std::io::{BufReader, Cursor, Read, Seek};
 use std::path::Path;
 
 use data_url::DataUrl;
 use image::metadata::Orientation;
-use image::{DynamicImage, ImageDecoder, ImageError, ImageReader, RgbaImage};
+use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, RgbaImage};
 
 pub(crate) use self::trace::Coverage;
 use crate::Error;
 use crate::error::check_dimensions;
 use crate::limits::MAX_SIDE;
 
+/// Every decoder is compiled again for each type of reader, so files and bytes share one.
+trait Source: Read + Seek {}
+
+impl<T: Read + Seek> Source for T {}
+
 pub(crate) fn open(path: &Path) -> Result<RgbaImage, Error> {
-    decode(ImageReader::open(path).map_err(Error::Io)?)
+    decode(&mut File::open(path).map_err(Error::Io)?, ImageFormat::from_path(path).ok())
 }
 
 pub(crate) fn from_bytes(bytes: &[u8]) -> Result<RgbaImage, Error> {
-    decode(ImageReader::new(Cursor::new(bytes)))
+    decode(&mut Cursor::new(bytes), None)
 }
 
-fn decode(reader: ImageReader<impl BufRead + Seek>) -> Result<RgbaImage, Error> {
+fn decode(source: &mut dyn Source, named: Option<ImageFormat>) -> Result<RgbaImage, Error> {
+    let mut reader = ImageReader::new(BufReader::new(source));
+    if let Some(format) = named {
+        reader.set_format(format);
+    }
     let mut reader = reader.with_guessed_format().map_err(Error::Io)?;
     if !reader.format().is_some_and(|format| format.reading_enabled()) {
         return Err(Error::UnknownFormat);

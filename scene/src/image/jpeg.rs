@@ -1,6 +1,8 @@
 //! Noticing a JPEG that is cut short. The decoder would silently make the rest grey.
 
-use image::ImageFormat;
+use std::io::Cursor;
+
+use image::{ImageFormat, ImageReader};
 
 const END_OF_IMAGE: u8 = 0xD9;
 
@@ -8,7 +10,8 @@ const END_OF_IMAGE: u8 = 0xD9;
 pub(super) fn is_cut_short(bytes: &[u8]) -> bool {
     let followed_by = |filler: u8| {
         let longer = [bytes, &[filler; 64], &[0xFF, END_OF_IMAGE]].concat();
-        image::load_from_memory_with_format(&longer, ImageFormat::Jpeg).ok()
+        // `load_from_memory` would link a second copy of every decoder.
+        ImageReader::with_format(Cursor::new(&longer[..]), ImageFormat::Jpeg).decode().ok()
     };
     lacks_end(bytes) && followed_by(0x00).is_none_or(|first| Some(first) != followed_by(0xAB))
 }
