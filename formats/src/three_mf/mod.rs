@@ -47,10 +47,10 @@ fn build(mut package: Package, place: &Place) -> Result<Asset, String> {
     let models = HashMap::from([(root.clone(), model)]);
     let mut builder = Builder { package, asset, root, models, unprinted, indices, assemblies };
 
-    let items = builder.children(items, 1)?;
+    let items = builder.assemble(items)?;
     let Builder { mut package, mut asset, models, unprinted, assemblies, .. } = builder;
     check_nodes(size(&items, &assemblies))?;
-    add_nodes(&items, None, &assemblies, &mut asset.nodes);
+    add_nodes(&items, &assemblies, &mut asset.nodes);
     if !asset.world_transforms().as_flattened().as_flattened().iter().all(|it| it.is_finite()) {
         return Err(
             "the transforms of its components multiply to numbers that are not finite".into()
@@ -123,37 +123,64 @@ struct Builder {
     assemblies: Vec<Assembly>,
 }
 
+/// An object whose components are being found.
+struct Unfinished {
+    name: Name,
+    mesh: Option<usize>,
+    /// Where its children start, among those that have been found.
+    first_child: usize,
+}
+
 impl Builder {
-    fn children(&mut self, references: Vec<Reference>, depth: usize) -> Result<Vec<Child>, String> {
-        let mut children = Vec::new();
-        for Reference { object: key, transform } in references {
+    /// Finds the items and their components, depth first. Recursion would overflow the stack of a
+    /// debug build before the limit on depth.
+    fn assemble(&mut self, items: Vec<Reference>) -> Result<Vec<Child>, String> {
+        let mut waiting: Vec<_> = items.into_iter().rev().map(|item| (item, None)).collect();
+        let (mut found, mut depth) = (Vec::new(), 1);
+        while let Some((reference, unfinished)) = waiting.pop() {
+            let key = reference.object.clone();
             let place = |cause| format!("{}: object {}: {cause}", quoted(&*key.0), key.1);
-            let index = match self.indices.get(&key) {
-                Some(&known) => known.ok_or_else(|| place("it is a component of itself".into()))?,
-                None => {
+            let index = match (unfinished, self.indices.get(&key)) {
+                (Some(Unfinished { name, mesh, first_child }), _) => {
+                    depth -= 1;
+                    self.finish(&key, name, mesh, found.split_off(first_child))
+                }
+                (None, Some(&known)) => {
+                    known.ok_or_else(|| place("it is a component of itself".into()))?
+                }
+                (None, None) => {
                     check_depth(depth).map_err(place)?;
-                    self.assemble(&key, depth)?
+                    depth += 1;
+                    let (name, mesh, components) = self.take_object(&key)?;
+                    self.indices.insert(key, None);
+                    let unfinished = Unfinished { name, mesh, first_child: found.len() };
+                    waiting.push((reference, Some(unfinished)));
+                    waiting.extend(components.into_iter().rev().map(|it| (it, None)));
+                    continue;
                 }
             };
             check_depth(depth + self.assemblies[index].height).map_err(place)?;
-            children.push((index, transform));
+            found.push((index, reference.transform));
         }
-        Ok(children)
+        Ok(found)
     }
 
-    fn assemble(&mut self, key: &Key, depth: usize) -> Result<usize, String> {
-        self.indices.insert(key.clone(), None);
-        let (name, mesh, components) = self.take_object(key)?;
-        let children = self.children(components, depth + 1)?;
+    fn finish(
+        &mut self,
+        key: &Key,
+        name: Name,
+        mesh: Option<usize>,
+        children: Vec<Child>,
+    ) -> usize {
         let heights = children.iter().map(|child| 1 + self.assemblies[child.0].height);
         let (size, height) = (size(&children, &self.assemblies).saturating_add(1), heights.max());
+        let index = self.assemblies.len();
         self.assemblies.push(Assembly { name, mesh, children, size, height: height.unwrap_or(0) });
-        self.indices.insert(key.clone(), Some(self.assemblies.len() - 1));
-        Ok(self.assemblies.len() - 1)
+        self.indices.insert(key.clone(), Some(index));
+        index
     }
 
-    /// Returns an object's name, mesh and components. It is kept out of the recursion's frames.
-    #[inline(never)]
+    /// Returns an object's name, mesh and components.
     fn take_object(
         &mut self,
         (part, id): &Key,
@@ -185,18 +212,12 @@ fn size(children: &[Child], assemblies: &[Assembly]) -> usize {
     children.iter().fold(0, |sum, child| assemblies[child.0].size.saturating_add(sum))
 }
 
-fn add_nodes(children: &[Child], parent: Option<usize>, all: &[Assembly], nodes: &mut Vec<Node>) {
-    for (index, transform) in children {
-        let (Assembly { name, mesh, children, .. }, transform) =
-            (&all[*index], transform.to_cols_array_2d());
-        nodes.push(Node {
-            name: name.clone(),
-            parent,
-            transform,
-            mesh: *mesh,
-            camera: None,
-            light: None,
-        });
-        add_nodes(children, Some(nodes.len() - 1), all, nodes);
+fn add_nodes(items: &[Child], all: &[Assembly], nodes: &mut Vec<Node>) {
+    let mut waiting: Vec<_> = items.iter().rev().map(|item| (item, None)).collect();
+    while let Some(((index, transform), parent)) = waiting.pop() {
+        let Assembly { name, mesh, children, .. } = &all[*index];
+        waiting.extend(children.iter().rev().map(|child| (child, Some(nodes.len()))));
+        let (name, transform) = (name.clone(), transform.to_cols_array_2d());
+        nodes.push(Node { name, parent, transform, mesh: *mesh, camera: None, light: None });
     }
 }

@@ -182,7 +182,9 @@ fn cycles_depth_and_multiplying_components_are_refused() {
             ITEM,
         ))
     };
-    assert_eq!(chain(1023, 1, 0).unwrap().nodes.len(), 1024);
+    let small_stack = std::thread::Builder::new().stack_size(256 << 10);
+    let deepest = small_stack.spawn(move || chain(1023, 1, 0).unwrap().nodes.len()).unwrap();
+    assert_eq!(deepest.join().unwrap(), 1024);
     assert_fails(chain(1024, 1, 0), &["more than 1024 deep"]);
     assert_fails(chain(3, 2, 2), &["object 2: it is a component of itself"]);
     assert_fails(chain(100, 2, 0), &["more than 1000000 objects"]);
