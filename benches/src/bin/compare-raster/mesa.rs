@@ -86,9 +86,18 @@ impl Program {
     }
 
     fn fastest_of(&self, scene: &Input, tunings: impl IntoIterator<Item = Tuning>) -> Result<Mesa> {
-        let started =
-            tunings.into_iter().map(|tuning| Ok((Vec::new(), self.start(scene, tuning)?)));
-        let mut trials: Vec<_> = started.collect::<Result<_>>().context(INSTALL)?;
+        let mut trials = Vec::new();
+        for tuning @ Tuning { threads, vector_bits } in tunings {
+            // With 512 bits, llvmpipe crashes on some scenes.
+            match self.start(scene, tuning).and_then(|mut mesa| mesa.frame().map(|_| mesa)) {
+                Ok(mesa) => trials.push((Vec::new(), mesa)),
+                Err(error) => {
+                    eprintln!(
+                        "llvmpipe fails with {threads} threads of {vector_bits} bits: {error}"
+                    );
+                }
+            }
+        }
         // In turn, so that a slow spell hits them all.
         for _ in 0..TRIAL_FRAMES {
             for (times, mesa) in &mut trials {
@@ -96,7 +105,7 @@ impl Program {
             }
         }
         let medians = trials.into_iter().map(|(times, mesa)| (median(times), mesa));
-        Ok(medians.min_by(|a, b| a.0.total_cmp(&b.0)).context("there is nothing to try")?.1)
+        Ok(medians.min_by(|a, b| a.0.total_cmp(&b.0)).context(INSTALL)?.1)
     }
 
     pub fn start(&self, scene: &Input, tuning: Tuning) -> Result<Mesa> {
