@@ -6,7 +6,8 @@
 //!
 //! - `Mask::blend` selects by bits, so that the optimiser has little cause to cut masks up.
 //! - Code on lanes is compiled without DQ and BW, which leaves masks only one width to be shifted
-//!   in. A build for `target-cpu=native` has those everywhere, and only the first guard.
+//!   in. A build for `target-cpu=native` has those everywhere, so there `Mask::guarded` passes each
+//!   new mask through memory instead.
 //!
 //! `raster/expressions` provokes the bug if both are taken away.
 
